@@ -1,0 +1,7 @@
+//! The operator's side of a running server: the console and the log.
+
+mod console;
+mod logging;
+
+pub(crate) use console::start_console;
+pub(crate) use logging::Log;

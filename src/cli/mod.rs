@@ -1,0 +1,67 @@
+//! The command line: flags to calls, results to text.
+//!
+//! Exit status: 0 done, 1 the input is wrong, 2 the command line is wrong.
+
+mod path;
+mod queries;
+mod serve;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::json::InputError;
+
+/// A headless Vintage Story-style server, built around creature pathfinding.
+///
+/// Without a command, it runs the server.
+#[derive(Parser)]
+#[command(name = "stratum-host", version, args_conflicts_with_subcommands = true)]
+struct Arguments {
+    #[command(flatten)]
+    server: serve::Flags,
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Find paths in a world file, without a server
+    Path(path::Flags),
+}
+
+#[derive(Debug, thiserror::Error)]
+enum Failure {
+    #[error(transparent)]
+    Input(#[from] InputError),
+    #[error("{0}")]
+    Usage(String),
+    #[error(transparent)]
+    System(#[from] io::Error),
+}
+
+/// Runs the `stratum-host` program on the process's arguments.
+pub fn main() -> ExitCode {
+    let arguments = Arguments::parse();
+    let result = match arguments.command {
+        Some(Command::Path(flags)) => path::run(&flags),
+        None => serve::run(arguments.server),
+    };
+    match result {
+        Ok(()) => ExitCode::SUCCESS,
+        // The reader has seen enough, as with `| head`.
+        Err(Failure::System(error)) if error.kind() == io::ErrorKind::BrokenPipe => {
+            ExitCode::SUCCESS
+        }
+        Err(failure) => {
+            tell("error", &failure);
+            ExitCode::from(if matches!(failure, Failure::Usage(_)) { 2 } else { 1 })
+        }
+    }
+}
+
+/// Writes to standard error. Unlike `eprintln!`, it does not panic when that is closed.
+fn tell(severity: &str, message: &dyn std::fmt::Display) {
+    writeln!(io::stderr(), "{severity}: {message}").ok();
+}

@@ -1,0 +1,146 @@
+//! Running the server.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use clap::{Args, value_parser};
+use signal_hook::consts::{SIGINT, SIGTERM};
+
+use super::Failure;
+use crate::admin::{Log, start_console};
+use crate::json::InputError;
+use crate::server::{Server, ServerOptions, StartError};
+use crate::world::{MAX_SIZE, MIN_SIZE};
+
+#[derive(Args)]
+pub(super) struct Flags {
+    /// The folder of stratum.json, Mods, Saves and Logs [default: config, mods and data]
+    #[arg(long = "dataPath", value_name = "DIR")]
+    data_path: Option<PathBuf>,
+    /// Another config file; it is created if it is missing
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// Another folder of mods; repeatable
+    #[arg(long = "addModPath", value_name = "DIR")]
+    mod_paths: Vec<PathBuf>,
+    /// A Vintage Story schematic or a Moving AI map, in place of generated terrain
+    #[arg(long, value_name = "FILE")]
+    world: Option<PathBuf>,
+    /// The seed of the terrain and of every random choice
+    #[arg(long, value_name = "N", default_value_t = 1, allow_negative_numbers = true)]
+    seed: i128,
+    /// The side of the terrain, in blocks
+    #[arg(long, value_name = "N", default_value_t = ServerOptions::default().size)]
+    #[arg(value_parser = value_parser!(u32).range(i64::from(MIN_SIZE)..=i64::from(MAX_SIZE)))]
+    size: u32,
+    /// Keep N creatures of a type alive, in place of the default population; repeatable
+    #[arg(long, value_name = "CODE=N", value_parser = parse_spawn)]
+    spawn: Vec<(String, u32)>,
+    /// Simulated players, who walk about and build
+    #[arg(long, value_name = "N", default_value_t = ServerOptions::default().bots)]
+    #[arg(value_parser = value_parser!(u32).range(..=10_000))]
+    bots: u32,
+    /// Block changes a second, near creatures
+    #[arg(long, value_name = "N", default_value_t = 0, value_parser = value_parser!(u32).range(..=100_000))]
+    edits: u32,
+    /// Extra path tasks a second, to goals 8 to 200 blocks away
+    #[arg(long, value_name = "N", default_value_t = 0, value_parser = value_parser!(u32).range(..=10_000_000))]
+    requests: u32,
+    /// Stop after this many seconds of ticking
+    #[arg(long, value_name = "S", value_parser = parse_seconds)]
+    duration: Option<Duration>,
+    /// Write the status JSON here at the stop
+    #[arg(long, value_name = "FILE")]
+    report: Option<PathBuf>,
+    /// Only `off` has an effect: this version does not save
+    #[arg(long, value_name = "FILE")]
+    save: Option<String>,
+    /// Only `off` has an effect: this version does not serve HTTP
+    #[arg(long, value_name = "ADDR")]
+    listen: Option<String>,
+}
+
+fn parse_spawn(text: &str) -> Result<(String, u32), &'static str> {
+    let parsed = text
+        .rsplit_once('=')
+        .and_then(|(code, count)| Some((code.trim().to_owned(), count.trim().parse().ok()?)));
+    parsed.ok_or("expected a creature and a count, such as wolf=20")
+}
+
+fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
+    text.parse()
+        .ok()
+        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
+        .ok_or("expected seconds, such as 60 or 0.5")
+}
+
+fn cannot(verb: &str, path: &Path) -> impl FnOnce(std::io::Error) -> InputError {
+    move |error| InputError::new(path.display(), format!("cannot be {verb}: {error}"))
+}
+
+impl Flags {
+    /// Also creates the folders that are missing.
+    fn options(&self) -> Result<ServerOptions, InputError> {
+        let (config, mods, data) = match &self.data_path {
+            Some(folder) => (folder.join("stratum.json"), folder.join("Mods"), folder.as_path()),
+            None => ("config/stratum.json".into(), "mods".into(), Path::new("data")),
+        };
+        for folder in [&mods, &data.join("Saves"), &data.join("Logs")] {
+            fs::create_dir_all(folder).map_err(cannot("created", folder))?;
+        }
+        Ok(ServerOptions {
+            config_file: Some(self.config.clone().unwrap_or(config)),
+            mod_folders: [mods].into_iter().chain(self.mod_paths.iter().cloned()).collect(),
+            world_file: self.world.clone(),
+            seed: self.seed as u64,
+            size: self.size,
+            spawn: self.spawn.clone(),
+            bots: self.bots,
+            edits_per_second: self.edits,
+            requests_per_second: self.requests,
+            duration: self.duration,
+        })
+    }
+}
+
+pub(super) fn run(flags: Flags) -> Result<(), Failure> {
+    let _log = Log::start()?;
+    log::info!("stratum-host {}", env!("CARGO_PKG_VERSION"));
+    for (flag, value, lacking) in
+        [("--save", &flags.save, "save"), ("--listen", &flags.listen, "serve HTTP")]
+    {
+        if let Some(value) = value.as_ref().filter(|value| !value.eq_ignore_ascii_case("off")) {
+            log::warn!("{flag} {value} is ignored: this version does not {lacking}");
+        }
+    }
+    let options = flags.options()?;
+    // A report that cannot be written should fail now, not after an hour's run.
+    if let Some(path) = &flags.report {
+        let existed = path.exists();
+        fs::File::options()
+            .create(true)
+            .append(true)
+            .open(path)
+            .map_err(cannot("written", path))?;
+        if !existed {
+            fs::remove_file(path).map_err(cannot("written", path))?;
+        }
+    }
+
+    let server = Server::start(&options).map_err(|error| match error {
+        StartError::Input(error) => Failure::Input(error),
+        StartError::Population(message) => Failure::Usage(message),
+        other => Failure::System(std::io::Error::other(other)),
+    })?;
+    for signal in [SIGINT, SIGTERM] {
+        signal_hook::flag::register(signal, server.handle().stop)?;
+    }
+    start_console(server.handle())?;
+    let status = server.run();
+    if let Some(path) = &flags.report {
+        fs::write(path, status + "\n").map_err(cannot("written", path))?;
+    }
+    log::info!("Stopped the server!");
+    Ok(())
+}

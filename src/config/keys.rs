@@ -1,0 +1,187 @@
+//! Every setting: its name in the file, its range, its comment, and where its value goes.
+
+use serde_json::{Value, json};
+
+use crate::entity::CreatureSettings;
+use crate::nav::NavSettings;
+use crate::pathfinding::PathfindingSettings;
+
+/// The settings in force, already checked.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Config {
+    pub(crate) pathfinding: PathfindingSettings,
+    pub(crate) navigation: NavSettings,
+    pub(crate) creatures: CreatureSettings,
+    pub(crate) thread_report_ms: u32,
+}
+
+impl Default for Config {
+    fn default() -> Self {
+        let (pathfinding, navigation, creatures) = Default::default();
+        Self { pathfinding, navigation, creatures, thread_report_ms: 2000 }
+    }
+}
+
+pub(super) struct Key {
+    pub(super) path: &'static str,
+    pub(super) field: Field,
+    comment: &'static str,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Field {
+    Flag(fn(&mut Config) -> &mut bool),
+    /// From 0 up to the given limit.
+    Count(fn(&mut Config) -> &mut u32, u32),
+}
+
+const ANY: u32 = i32::MAX as u32;
+
+pub(super) const KEYS: &[Key] = &[
+    Key {
+        path: "Performance.Pathfinding.Async",
+        field: Field::Flag(|config| &mut config.pathfinding.use_async),
+        comment: "false leaves the one thread ai-pathfinding.",
+    },
+    Key {
+        path: "Performance.Pathfinding.WorkerThreads",
+        field: Field::Count(|config| &mut config.pathfinding.worker_threads, 256),
+        comment: "Pathfinding threads. 0 is half the cores, and at least 2.",
+    },
+    Key {
+        path: "Performance.Pathfinding.MaxQueued",
+        field: Field::Count(|config| &mut config.pathfinding.max_queued, ANY),
+        comment: "The most tasks that wait. 0 is no cap.",
+    },
+    Key {
+        path: "Performance.Pathfinding.MaxTaskAgeMs",
+        field: Field::Count(|config| &mut config.pathfinding.max_task_age_ms, ANY),
+        comment: "A task that has waited longer is dropped. 0 is never.",
+    },
+    Key {
+        path: "Performance.Pathfinding.PriorityEnabled",
+        field: Field::Flag(|config| &mut config.pathfinding.priority_enabled),
+        comment: "Under pressure, serve creatures near players first.",
+    },
+    Key {
+        path: "Performance.Pathfinding.PriorityQueueThreshold",
+        field: Field::Count(|config| &mut config.pathfinding.priority_queue_threshold, ANY),
+        comment: "Pressure begins at this many waiting tasks. 0 is half of MaxQueued.",
+    },
+    Key {
+        path: "Performance.Pathfinding.FarTaskDistanceBlocks",
+        field: Field::Count(|config| &mut config.pathfinding.far_task_distance_blocks, ANY),
+        comment: "A task is far beyond this distance from every player. 0 is never.",
+    },
+    Key {
+        path: "Performance.Pathfinding.DropFarTasksUnderPressure",
+        field: Field::Flag(|config| &mut config.pathfinding.drop_far_tasks_under_pressure),
+        comment: "Under pressure, drop far tasks.",
+    },
+    Key {
+        path: "Performance.Pathfinding.FailureCooldownAfterFailures",
+        field: Field::Count(|config| &mut config.pathfinding.failure_cooldown_after_failures, 100),
+        comment: "A creature stops asking after this many searches in a row find no path. 0 is never.",
+    },
+    Key {
+        path: "Performance.Pathfinding.FailureCooldownMs",
+        field: Field::Count(|config| &mut config.pathfinding.failure_cooldown_ms, 60_000),
+        comment: "How long it stops for.",
+    },
+    Key {
+        path: "Performance.Navigation.UseAsyncIterations",
+        field: Field::Flag(|config| &mut config.navigation.use_async_iterations),
+        comment: "false rebuilds the map inside the tick, so that an edit shows at once.",
+    },
+    Key {
+        path: "Performance.Creatures.ActiveDistanceBlocks",
+        field: Field::Count(|config| &mut config.creatures.active_distance_blocks, ANY),
+        comment: "Creatures farther than this from every player are inactive. 0 is never.",
+    },
+    Key {
+        path: "Logging.ThreadReportMs",
+        field: Field::Count(|config| &mut config.thread_report_ms, ANY),
+        comment: "How often each thread logs its ticks. 0 is never.",
+    },
+];
+
+impl Key {
+    pub(super) fn value(&self, config: &Config) -> Value {
+        match self.field {
+            Field::Flag(field) => json!(field(&mut config.clone())),
+            Field::Count(field, _) => json!(field(&mut config.clone())),
+        }
+    }
+}
+
+impl Config {
+    /// Spelt and nested as in the file.
+    pub(crate) fn to_json(&self) -> Value {
+        let mut root = Value::Null;
+        for key in KEYS {
+            *key.path.split('.').fold(&mut root, |object, name| &mut object[name]) =
+                key.value(self);
+        }
+        root
+    }
+
+    /// `Path: old -> new` for each key that differs.
+    pub(super) fn changes_to(&self, new: &Self) -> Vec<String> {
+        let changed = KEYS.iter().filter(|key| key.value(self) != key.value(new));
+        changed
+            .map(|key| format!("{}: {} -> {}", key.path, key.value(self), key.value(new)))
+            .collect()
+    }
+
+    /// `Path: value` for each key that a dotted path, or a part of one, names in any letter case.
+    pub(crate) fn lookup(&self, path: &str) -> Result<String, String> {
+        let wanted = format!(".{}.", path.to_lowercase());
+        let named =
+            KEYS.iter().filter(|key| format!(".{}.", key.path.to_lowercase()).contains(&wanted));
+        let lines: Vec<_> = named.map(|key| format!("{}: {}", key.path, key.value(self))).collect();
+        if !lines.is_empty() {
+            return Ok(lines.join("\n"));
+        }
+        let hint = likely_key(path).map(|key| format!("; did you mean {key}?")).unwrap_or_default();
+        Err(format!("there is no setting {path}{hint}"))
+    }
+
+    /// The text of a new config file: every key, with its comment.
+    pub(super) fn commented_file(&self) -> String {
+        let mut text =
+            "// stratum-host applies this file whenever it is saved. See docs/configuration.md.\n"
+                .to_owned();
+        write_object(&self.to_json(), "", &mut text);
+        text + "\n"
+    }
+}
+
+fn write_object(object: &Value, prefix: &str, text: &mut String) {
+    let indent = "  ".repeat(prefix.matches('.').count());
+    *text += "{";
+    for (index, (name, value)) in object.as_object().into_iter().flatten().enumerate() {
+        *text += if index == 0 { "\n" } else { ",\n" };
+        let path = format!("{prefix}{name}");
+        if let Some(key) = KEYS.iter().find(|key| key.path == path) {
+            *text += &format!("{indent}  // {}\n{indent}  \"{name}\": {value}", key.comment);
+        } else {
+            *text += &format!("{indent}  \"{name}\": ");
+            write_object(value, &format!("{path}."), text);
+        }
+    }
+    *text += &format!("\n{indent}}}");
+}
+
+/// The key or section whose name is nearest to the last part of `path`, if any is near.
+pub(super) fn likely_key(path: &str) -> Option<&'static str> {
+    let last = |path: &str| path.rsplit('.').next().unwrap_or_default().to_lowercase();
+    let typed: String = last(path).chars().take(80).collect();
+    let sections =
+        KEYS.iter().flat_map(|key| key.path.match_indices('.').map(|(at, _)| &key.path[..at]));
+    let known = KEYS.iter().map(|key| key.path).chain(sections);
+    let scored = known.map(|known| (strsim::damerau_levenshtein(&typed, &last(known)), known));
+    scored
+        .min_by_key(|(distance, _)| *distance)
+        .filter(|(distance, _)| *distance <= 1 + typed.len() / 5)
+        .map(|(_, key)| key)
+}

@@ -1,0 +1,82 @@
+//! `wander`: strolls to a dry place nearby, by a path from the queue.
+
+use std::time::Duration;
+
+use glam::DVec3;
+use serde::Deserialize;
+
+use super::{AiTask, Memory, Run, Senses, Step, speed};
+use crate::entity::ground::dry_point;
+use crate::entity::traveller::{Errand, Finish};
+use crate::world::Cell;
+
+const TRIES: usize = 9;
+const LEAST_ROAMING: f64 = 0.125;
+
+#[derive(Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(super) struct Wander {
+    movespeed: f64,
+    wander_range_min: f64,
+    wander_range_max: f64,
+    max_height: f64,
+    max_distance_to_spawn: Option<f64>,
+    search_depth: u32,
+}
+
+impl Default for Wander {
+    fn default() -> Self {
+        Self {
+            movespeed: 0.03,
+            wander_range_min: 3.0,
+            wander_range_max: 30.0,
+            max_height: 7.0,
+            max_distance_to_spawn: None,
+            search_depth: 3500,
+        }
+    }
+}
+
+impl AiTask for Wander {
+    fn travels(&self) -> bool {
+        true
+    }
+
+    fn consider(&self, memory: &Memory, senses: &mut Senses) -> Option<Run> {
+        let here = senses.own.position;
+        let leash = self.max_distance_to_spawn.unwrap_or(f64::MAX).max(here.distance(memory.home));
+        let aim = (0..TRIES).find_map(|attempt| {
+            // In the middle of a lake there is no dry place in the usual range.
+            let scale = if attempt + 1 < TRIES { memory.roaming } else { 2.0 };
+            let [x, z] =
+                senses.random.offset(self.wander_range_min * scale, self.wander_range_max * scale);
+            let spot = Some(here + DVec3::new(x, 0.0, z))
+                .filter(|spot| spot.distance(memory.home) <= leash)?;
+            dry_point(
+                senses.blocks,
+                senses.body,
+                Cell::containing(spot.into()),
+                self.max_height,
+                senses.pieces,
+            )
+        })?;
+        Some(Run { ends_at: Duration::MAX, aim, ..Run::default() })
+    }
+
+    fn begin(&self, run: &mut Run, senses: &mut Senses) {
+        let goal = Cell::containing(run.aim.into()).into();
+        senses.traveller.go(Errand {
+            goal,
+            tolerance: 0,
+            search_depth: self.search_depth,
+            speed: speed(self.movespeed),
+        });
+    }
+
+    fn step(&self, _run: &mut Run, memory: &mut Memory, senses: &mut Senses) -> Step {
+        let Some(finish) = senses.traveller.finish() else { return Step::Continue };
+        let factor = if finish == Finish::Arrived { 1.5 } else { 0.5 };
+        memory.roaming = (memory.roaming * factor).clamp(LEAST_ROAMING, 1.0);
+        Step::Done
+    }
+}

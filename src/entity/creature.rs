@@ -1,0 +1,67 @@
+//! One living entity.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use glam::DVec3;
+
+use super::CreatureType;
+use super::ai::Brain;
+use super::traveller::Traveller;
+use super::walker::Walker;
+use crate::pathfinding::{PathfindingSettings, TaskOptions};
+use crate::world::{Aabb, Cell, EntityId};
+
+pub(crate) struct Entity {
+    pub(crate) id: EntityId,
+    pub(crate) kind: Arc<CreatureType>,
+    pub(crate) health: f64,
+    /// Near enough to a player to think.
+    pub(crate) active: bool,
+    /// `None` while there is no player.
+    pub(super) player_distance: Option<f64>,
+    pub(super) last_near_player: Duration,
+    pub(super) walker: Walker,
+    pub(super) traveller: Traveller,
+    pub(super) brain: Brain,
+}
+
+impl Entity {
+    /// The middle of its feet.
+    pub(crate) fn position(&self) -> DVec3 {
+        self.walker.motion.position
+    }
+
+    pub(crate) fn cell(&self) -> Cell {
+        Cell::containing(self.position().into())
+    }
+
+    pub(crate) fn bounds(&self) -> Aabb {
+        self.kind.body.bounds(self.position().into())
+    }
+
+    /// The code of the AI task that it is running.
+    pub(crate) fn task(&self) -> &str {
+        if self.active { self.brain.task(&self.kind) } else { "inactive" }
+    }
+
+    /// What the queue should know about a task of its own.
+    pub(crate) fn task_options(&self) -> TaskOptions {
+        TaskOptions {
+            owner: Some(self.id),
+            player_distance: self.player_distance,
+            bulk: false,
+            exempt_from_far_rule: self.kind.exempt_from_far_rule,
+        }
+    }
+
+    /// One sentence on what it is doing, or why it is not moving.
+    pub(crate) fn explain(&self, settings: &PathfindingSettings, now: Duration) -> String {
+        match self.player_distance {
+            Some(distance) if !self.active => {
+                format!("inactive: the nearest player is {distance:.0} blocks away")
+            }
+            _ => format!("task {}: {}", self.task(), self.traveller.explain(settings, now)),
+        }
+    }
+}

@@ -1,0 +1,27 @@
+//! What all creatures of one kind have in common. Mods define these.
+
+use std::time::Duration;
+
+use super::TaskConfig;
+use crate::nav::Body;
+
+pub(crate) struct CreatureType {
+    /// With its domain, such as `game:wolf-male`.
+    pub(crate) code: String,
+    /// Its place among all types, by which tasks know their targets.
+    pub(crate) index: usize,
+    pub(crate) body: Body,
+    pub(crate) max_health: f64,
+    pub(crate) fall_damage_multiplier: f64,
+    pub(crate) is_player: bool,
+    pub(crate) exempt_from_far_rule: bool,
+    pub(crate) despawn: Option<Despawn>,
+    pub(crate) tasks: Vec<TaskConfig>,
+}
+
+/// A creature goes once every player has been at least `distance` away for `after`.
+#[derive(Clone, Copy)]
+pub(crate) struct Despawn {
+    pub(crate) distance: f64,
+    pub(crate) after: Duration,
+}

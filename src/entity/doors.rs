@@ -1,0 +1,70 @@
+//! Opens the doors that walkers ask for, and closes them again once nobody is in the way.
+
+use crate::world::{Aabb, Block, Cell, World};
+
+/// Long enough for whoever asked to have stepped into the doorway.
+const OPEN_TICKS: u32 = 10;
+
+#[derive(Default)]
+pub(super) struct Doors {
+    /// Any cell of each door.
+    pub(super) to_open: Vec<Cell>,
+    open: Vec<OpenDoor>,
+}
+
+struct OpenDoor {
+    /// Its cells, with their closed blocks.
+    parts: Vec<(Cell, Block)>,
+    ticks: u32,
+}
+
+impl OpenDoor {
+    fn closed_boxes(&self) -> impl Iterator<Item = Aabb> {
+        self.parts.iter().flat_map(|(cell, block)| {
+            block.shape().boxes.iter().map(|part| part.moved(cell.corner()))
+        })
+    }
+}
+
+impl Doors {
+    /// Appends the cells that it changes to `changed`.
+    pub(super) fn swing(
+        &mut self,
+        world: &mut World,
+        is_occupied: impl Fn(&Aabb) -> bool,
+        changed: &mut Vec<Cell>,
+    ) {
+        self.open.retain_mut(|door| {
+            door.ticks = door.ticks.saturating_add(1);
+            if door.ticks < OPEN_TICKS || door.closed_boxes().any(|part| is_occupied(&part)) {
+                return true;
+            }
+            // A part that someone has replaced meanwhile stays as it is.
+            for (cell, closed) in &door.parts {
+                if world.block(*cell) == closed.shape().opens_to.as_ref()
+                    && world.set_block(*cell, closed)
+                {
+                    changed.push(*cell);
+                }
+            }
+            false
+        });
+
+        for cell in self.to_open.drain(..) {
+            let closed_part = |rise| {
+                let cell = cell.offset(0, rise, 0);
+                world
+                    .block(cell)
+                    .filter(|block| block.shape().opens_to.is_some())
+                    .map(|block| (cell, block.clone()))
+            };
+            let below = (1..).map_while(|drop| closed_part(-drop));
+            let parts: Vec<_> = (0..).map_while(closed_part).chain(below).collect();
+            for (cell, closed) in &parts {
+                world.set_block(*cell, closed.shape().opens_to.as_ref().unwrap_or(closed));
+                changed.push(*cell);
+            }
+            self.open.push(OpenDoor { parts, ticks: 0 });
+        }
+    }
+}

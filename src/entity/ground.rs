@@ -1,0 +1,78 @@
+//! Finds places to stand in the live blocks, for spawning and for choosing where to go.
+
+use glam::DVec3;
+
+use crate::nav::{Body, Kind, Piece, Rules, gather};
+use crate::world::{Blocks, Cell};
+
+/// A floor at least this thick is the ground, not a roof or a treetop.
+const GROUND_THICKNESS: f64 = 8.0;
+
+fn anchor(body: &Body, cell: Cell) -> [i32; 2] {
+    [cell.x, cell.z].map(|value| value - (body.cells() - 1) / 2)
+}
+
+/// The dry stance at a cell's column that is nearest to it in height, within `range`.
+pub(super) fn dry_point(
+    blocks: &Blocks,
+    body: &Body,
+    cell: Cell,
+    range: f64,
+    pieces: &mut Vec<Piece>,
+) -> Option<DVec3> {
+    blocks.holds(cell).then_some(())?;
+    let ([x, z], y) = (body.centre(anchor(body, cell)), f64::from(cell.y));
+    gather(blocks, &body.bounds([x, y, z]).between(y - range, y + range + body.height), pieces);
+    let rules = Rules::new(body, pieces);
+    let heights = rules.stances([x, z]).filter(|stance| !stance.in_water).map(|stance| stance.feet);
+    let feet = heights.min_by(|a, b| (a - y).abs().total_cmp(&(b - y).abs()))?;
+    ((feet - y).abs() <= range).then_some(DVec3::new(x, feet, z))
+}
+
+/// The dry stance in a column that is on the ground, or else its highest. `cell.y` is ignored.
+pub(crate) fn surface_point(
+    blocks: &Blocks,
+    body: &Body,
+    cell: Cell,
+    pieces: &mut Vec<Piece>,
+) -> Option<DVec3> {
+    let [x, z] = body.centre(anchor(body, cell));
+    gather(blocks, &body.bounds([x, 0.0, z]).between(f64::MIN, f64::MAX), pieces);
+    let is_ground = |feet: &f64| {
+        pieces.iter().any(|Piece { bounds, kind, .. }| {
+            *kind == Kind::Floor
+                && bounds.top() - bounds.bottom() >= GROUND_THICKNESS
+                && (0.0..1.0).contains(&(feet - bounds.top()))
+        })
+    };
+    // A door opener also has stances inside closed gates, where it cannot simply appear.
+    let body = body.opens_doors(false);
+    let rules = Rules::new(&body, pieces);
+    let heights =
+        || rules.stances([x, z]).filter(|stance| !stance.in_water).map(|stance| stance.feet);
+    heights()
+        .filter(is_ground)
+        .last()
+        .or_else(|| heights().last())
+        .map(|feet| DVec3::new(x, feet, z))
+}
+
+/// Where a body fits with its feet in a cell: on a stance, or else in the air.
+pub(crate) fn spawn_point(blocks: &Blocks, body: &Body, cell: Cell) -> Option<DVec3> {
+    let (body, size, y) = (body.opens_doors(false), body.cells(), f64::from(cell.y));
+    let mut pieces = Vec::new();
+    let around = [anchor(&body, cell)]
+        .into_iter()
+        .chain((0..size * size).map(|i| [cell.x - i % size, cell.z - i / size]));
+    around.map(|anchor| body.centre(anchor)).find_map(|[x, z]| {
+        gather(blocks, &body.bounds([x, y, z]).between(y, y + 1.0 + body.height), &mut pieces);
+        let rules = Rules::new(&body, &pieces);
+        let standing = rules
+            .stances([x, z])
+            .map(|stance| stance.feet)
+            .find(|feet| (y..y + 1.0).contains(feet));
+        standing
+            .or(rules.is_clear(&body.bounds([x, y, z])).then_some(y))
+            .map(|feet| DVec3::new(x, feet, z))
+    })
+}

@@ -1,0 +1,34 @@
+//! Creatures and simulated players: their store, physics, path following and AI.
+//!
+//! Only the tick thread calls in here. Nothing searches: every path comes from the queue.
+
+mod ai;
+mod creature;
+mod creature_type;
+mod crowd;
+mod doors;
+mod ground;
+mod leg;
+mod phases;
+mod physics;
+mod store;
+mod traveller;
+mod walker;
+
+pub(crate) use ai::TaskConfig;
+pub(crate) use creature::Entity;
+pub(crate) use creature_type::{CreatureType, Despawn};
+pub(crate) use ground::{spawn_point, surface_point};
+pub(crate) use store::{CreatureSettings, CreatureStats, Entities};
+
+pub(crate) const TICKS_PER_SECOND: u32 = 30;
+/// Physics advances by this much each tick, however long the tick took.
+const TICK_SECONDS: f64 = 1.0 / TICKS_PER_SECOND as f64;
+
+slotmap::new_key_type! {
+    /// An entity's slot. Unlike its id, it means nothing outside one store.
+    struct Key;
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,181 @@
+//! The slotmap of entities: who exists, and where. `phases` moves them through a tick.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+use glam::DVec3;
+use rustc_hash::FxHashMap;
+use serde::Serialize;
+use slotmap::SlotMap;
+
+use super::ai::Brain;
+use super::crowd::Crowd;
+use super::doors::Doors;
+use super::traveller::{Errand, Traveller};
+use super::walker::Walker;
+use super::{CreatureType, Entity, Key};
+use crate::nav::Piece;
+use crate::pathfinding::PathQueue;
+use crate::world::{Aabb, Cell, EntityId, Random};
+
+/// A block this far from an entity's feet, sideways, can matter to it: half the widest body,
+/// a move, and a box that reaches out of its cell.
+const NEARBY: f64 = 8.0;
+const ORDERED_SPEED: f64 = 4.0;
+const ORDERED_SEARCH_DEPTH: u32 = 1_000_000;
+
+/// `Performance.Creatures`.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct CreatureSettings {
+    /// Creatures farther than this from every player are inactive. 0 is never.
+    pub(crate) active_distance_blocks: u32,
+}
+
+impl Default for CreatureSettings {
+    fn default() -> Self {
+        Self { active_distance_blocks: 192 }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+pub(crate) struct CreatureStats {
+    /// Paths that a creature began.
+    pub(crate) walks: u64,
+    pub(crate) arrived: u64,
+    /// Paths given up because the physics would not follow them, though they were valid.
+    pub(crate) stuck: u64,
+    pub(crate) died: u64,
+    pub(crate) despawned: u64,
+}
+
+pub(crate) struct Entities {
+    pub(crate) settings: CreatureSettings,
+    pub(crate) stats: CreatureStats,
+    pub(super) slots: SlotMap<Key, Entity>,
+    keys: FxHashMap<EntityId, Key>,
+    last_id: u64,
+    pub(super) players: Vec<DVec3>,
+    pub(super) crowd: Crowd,
+    pub(super) doors: Doors,
+    pub(super) random: Random,
+    pub(super) pieces: Vec<Piece>,
+    pub(super) ticks: u64,
+}
+
+impl Entities {
+    pub(crate) fn new(settings: CreatureSettings, seed: u64) -> Self {
+        Self {
+            settings,
+            stats: CreatureStats::default(),
+            slots: SlotMap::with_key(),
+            keys: FxHashMap::default(),
+            last_id: 0,
+            players: Vec::new(),
+            crowd: Crowd::default(),
+            doors: Doors::default(),
+            random: Random::new(seed),
+            pieces: Vec::new(),
+            ticks: 0,
+        }
+    }
+
+    pub(crate) fn spawn(
+        &mut self,
+        kind: &Arc<CreatureType>,
+        position: DVec3,
+        now: Duration,
+    ) -> EntityId {
+        self.last_id += 1;
+        let id = EntityId(self.last_id);
+        if kind.is_player {
+            self.players.push(position);
+        }
+        let player_distance = nearest(&self.players, position);
+        let key = self.slots.insert(Entity {
+            id,
+            kind: kind.clone(),
+            health: kind.max_health,
+            active: self.settings.is_active(player_distance),
+            player_distance,
+            last_near_player: now,
+            walker: Walker::at(position),
+            traveller: Traveller::default(),
+            brain: Brain::new(kind, position, now, &mut self.random),
+        });
+        self.keys.insert(id, key);
+        id
+    }
+
+    pub(crate) fn remove(&mut self, id: EntityId, queue: &mut PathQueue) -> Option<Entity> {
+        let mut entity = self.slots.remove(self.keys.remove(&id)?)?;
+        queue.owner_gone(id);
+        entity.traveller.stop();
+        Some(entity)
+    }
+
+    /// Sends an entity to a cell, in place of whatever it was doing. Its AI resumes afterward.
+    pub(crate) fn order_to(&mut self, id: EntityId, cell: Cell) {
+        if let Some(entity) = self.keys.get(&id).and_then(|key| self.slots.get_mut(*key)) {
+            entity.brain.obey();
+            let (search_depth, speed) = (ORDERED_SEARCH_DEPTH, ORDERED_SPEED);
+            entity.traveller.go(Errand { goal: cell.into(), tolerance: 0, search_depth, speed });
+        }
+    }
+
+    pub(crate) fn get(&self, id: EntityId) -> Option<&Entity> {
+        self.slots.get(*self.keys.get(&id)?)
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &Entity> {
+        self.slots.values()
+    }
+
+    pub(crate) fn active_creatures(&self) -> impl Iterator<Item = &Entity> {
+        self.iter().filter(|entity| entity.active && !entity.kind.is_player)
+    }
+
+    /// How many run each task, such as `12 idle, 3 seekentity`.
+    pub(crate) fn census(&self) -> String {
+        let mut counts = BTreeMap::new();
+        self.iter().for_each(|entity| *counts.entry(entity.task()).or_insert(0) += 1);
+        counts.iter().map(|(task, count)| format!("{count} {task}")).collect::<Vec<_>>().join(", ")
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.slots.len()
+    }
+
+    /// Where the players are.
+    pub(crate) fn players(&self) -> &[DVec3] {
+        &self.players
+    }
+
+    /// Whether any entity is in this space, or on its way through it.
+    pub(crate) fn is_occupied(&self, space: &Aabb) -> bool {
+        let mut near =
+            self.crowd.over(space.grown(NEARBY)).filter_map(|seen| self.slots.get(seen.key));
+        near.any(|entity| entity.walker.claim(&entity.kind.body).overlaps(space))
+    }
+
+    /// Has the entities near changed blocks look at their footing again.
+    pub(crate) fn disturb(&mut self, min: Cell, max: Cell) {
+        let area = Aabb::CUBE.moved(min.corner()).union(&Aabb::CUBE.moved(max.corner()));
+        for seen in self.crowd.over(area.grown(NEARBY)) {
+            if let Some(entity) = self.slots.get_mut(seen.key) {
+                entity.walker.disturb();
+            }
+        }
+    }
+}
+
+impl CreatureSettings {
+    pub(super) fn is_active(&self, player_distance: Option<f64>) -> bool {
+        let limit = self.active_distance_blocks;
+        limit == 0 || player_distance.is_none_or(|distance| distance <= f64::from(limit))
+    }
+}
+
+pub(super) fn nearest(players: &[DVec3], position: DVec3) -> Option<f64> {
+    players.iter().map(|player| player.distance_squared(position)).reduce(f64::min).map(f64::sqrt)
+}

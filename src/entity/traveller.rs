@@ -1,0 +1,234 @@
+//! A creature's dealings with the path queue: asks, waits, asks again, and cools down.
+//!
+//! It has at most one task in the queue. A dropped task is no failure: it is asked for again
+//! after a jittered pause, so that an overloaded queue is not hit by everyone at once.
+
+use std::time::Duration;
+
+use glam::DVec3;
+
+use super::CreatureStats;
+use super::walker::Event;
+use crate::nav::{Body, Edit, Iteration};
+use crate::pathfinding::{
+    DropReason, Ending, Goal, Outcome, Path, PathfinderTask, PathfindingSettings, Request, Start,
+};
+use crate::world::Random;
+
+const RETRY_SECONDS: (f64, f64) = (0.1, 0.6);
+
+/// Where a creature wants to go.
+#[derive(Clone)]
+pub(super) struct Errand {
+    pub(super) goal: Goal,
+    pub(super) tolerance: u32,
+    pub(super) search_depth: u32,
+    /// In blocks a second.
+    pub(super) speed: f64,
+}
+
+pub(super) struct Route {
+    pub(super) path: Path,
+    /// The waypoint that it is heading for.
+    pub(super) next: usize,
+    pub(super) speed: f64,
+    checked_in: u64,
+}
+
+/// How an errand ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Finish {
+    Arrived,
+    NoPath(Outcome),
+    Stuck,
+    SearchFailed,
+}
+
+#[derive(Default)]
+pub(super) struct Traveller {
+    errand: Option<(Errand, Phase)>,
+    finish: Option<Finish>,
+    failures: u32,
+    cooldown_began: Option<Duration>,
+}
+
+enum Phase {
+    Due,
+    /// The way has changed, so the next answer has to know of the latest edit.
+    DueAfterEdit,
+    Dropped {
+        reason: DropReason,
+        retry_at: Duration,
+    },
+    Waiting(PathfinderTask),
+    Walking(Route),
+}
+
+impl Traveller {
+    pub(super) fn go(&mut self, errand: Errand) {
+        // A new goal is no way around the pause that follows a drop.
+        let phase = match self.errand {
+            Some((_, Phase::Dropped { reason, retry_at })) => Phase::Dropped { reason, retry_at },
+            _ => Phase::Due,
+        };
+        self.stop();
+        (self.errand, self.finish) = (Some((errand, phase)), None);
+    }
+
+    pub(super) fn stop(&mut self) {
+        if let Some((_, Phase::Waiting(task))) = self.errand.take() {
+            task.cancel();
+        }
+    }
+
+    /// How the last errand ended. `None` while it lasts.
+    pub(super) fn finish(&self) -> Option<Finish> {
+        self.finish
+    }
+
+    pub(super) fn route(&mut self) -> Option<&mut Route> {
+        match &mut self.errand {
+            Some((_, Phase::Walking(route))) => Some(route),
+            _ => None,
+        }
+    }
+
+    /// Measured against the settings in force, so that a change reaches running cooldowns.
+    pub(super) fn cooldown_left(&self, settings: &PathfindingSettings, now: Duration) -> Duration {
+        let began = self.cooldown_began.filter(|_| settings.failure_cooldown_after_failures > 0);
+        let length = Duration::from_millis(settings.failure_cooldown_ms.into());
+        began.map_or(Duration::ZERO, |began| (began + length).saturating_sub(now))
+    }
+
+    /// The request to submit now, if any. [`Traveller::await_task`] takes the task.
+    pub(super) fn request(
+        &self,
+        body: Body,
+        from: DVec3,
+        latest: Edit,
+        now: Duration,
+    ) -> Option<Request> {
+        let (errand, phase) = self.errand.as_ref()?;
+        let after = match phase {
+            Phase::Due => Edit::default(),
+            Phase::DueAfterEdit => latest,
+            Phase::Dropped { retry_at, .. } if now >= *retry_at => Edit::default(),
+            _ => return None,
+        };
+        let request = Request::new(body, Start::Position(from.into()), errand.goal.clone());
+        Some(
+            request
+                .with_tolerance(errand.tolerance)
+                .with_search_depth(errand.search_depth)
+                .after(after),
+        )
+    }
+
+    pub(super) fn await_task(&mut self, task: PathfinderTask) {
+        self.enter(Phase::Waiting(task));
+    }
+
+    fn enter(&mut self, next: Phase) {
+        if let Some((_, phase)) = &mut self.errand {
+            *phase = next;
+        }
+    }
+
+    fn end(&mut self, finish: Finish) {
+        (self.errand, self.finish) = (None, Some(finish));
+    }
+
+    /// Takes the ending of its task, if that has come.
+    pub(super) fn receive(&mut self, inbox: &mut Inbox) {
+        let Some((errand, Phase::Waiting(task))) = &self.errand else { return };
+        match task.ending().cloned() {
+            None => {}
+            Some(Ending::Searched(answer)) => match answer.path {
+                Some(mut path) => {
+                    let (speed, checked_in) = (errand.speed, inbox.iteration.id());
+                    (self.failures, self.cooldown_began) = (0, None);
+                    if path.still_holds(inbox.iteration, 0) {
+                        inbox.stats.walks += 1;
+                        self.enter(Phase::Walking(Route { path, next: 0, speed, checked_in }));
+                    } else {
+                        self.enter(Phase::Due);
+                    }
+                }
+                None => self.fail(answer.outcome, inbox),
+            },
+            Some(Ending::Dropped(reason)) => {
+                let pause =
+                    Duration::from_secs_f64(inbox.random.between(RETRY_SECONDS.0, RETRY_SECONDS.1));
+                self.enter(Phase::Dropped { reason, retry_at: inbox.now + pause });
+            }
+            Some(Ending::Failed | Ending::Cancelled) => self.end(Finish::SearchFailed),
+        }
+    }
+
+    fn fail(&mut self, outcome: Outcome, inbox: &Inbox) {
+        self.end(Finish::NoPath(outcome));
+        self.failures = self.failures.saturating_add(1);
+        let limit = inbox.settings.failure_cooldown_after_failures;
+        if limit > 0 && self.failures >= limit {
+            (self.failures, self.cooldown_began) = (0, Some(inbox.now));
+        }
+    }
+
+    /// Gives up a route of which a new iteration has broken a move.
+    pub(super) fn check_route(&mut self, iteration: &Iteration) {
+        if let Some(route) = self.route()
+            && std::mem::replace(&mut route.checked_in, iteration.id()) != iteration.id()
+            && !route.path.still_holds(iteration, route.next)
+        {
+            self.enter(Phase::Due);
+        }
+    }
+
+    pub(super) fn on_event(&mut self, event: Event, stats: &mut CreatureStats) {
+        match event {
+            _ if self.route().is_none() => {}
+            Event::Broken => self.enter(Phase::DueAfterEdit),
+            Event::Arrived => {
+                stats.arrived += 1;
+                self.end(Finish::Arrived);
+            }
+            Event::Stuck => {
+                stats.stuck += 1;
+                self.end(Finish::Stuck);
+            }
+        }
+    }
+
+    pub(super) fn explain(&self, settings: &PathfindingSettings, now: Duration) -> String {
+        let cooldown = self.cooldown_left(settings, now).as_secs_f64();
+        match (self.errand.as_ref().map(|(_, phase)| phase), self.finish) {
+            (Some(Phase::Walking(route)), _) => {
+                format!("walking, {} waypoints to go", route.path.waypoints().len() - route.next)
+            }
+            _ if cooldown > 0.0 => {
+                format!(
+                    "in cooldown for {cooldown:.1} s after {} failures",
+                    settings.failure_cooldown_after_failures
+                )
+            }
+            (Some(Phase::Dropped { reason, .. }), _) => format!("its task was dropped: {reason}"),
+            (Some(_), _) => "waiting for a path".into(),
+            (None, Some(Finish::NoPath(outcome))) => {
+                format!("standing; its last search ended as {outcome}")
+            }
+            (None, Some(Finish::Stuck)) => "standing; it got stuck on its last path".into(),
+            (None, Some(Finish::SearchFailed)) => "standing; its last search failed".into(),
+            (None, Some(Finish::Arrived)) => "standing; it arrived".into(),
+            (None, None) => "standing".into(),
+        }
+    }
+}
+
+/// What taking an answer needs.
+pub(super) struct Inbox<'a> {
+    pub(super) iteration: &'a Iteration,
+    pub(super) settings: &'a PathfindingSettings,
+    pub(super) now: Duration,
+    pub(super) random: &'a mut Random,
+    pub(super) stats: &'a mut CreatureStats,
+}

@@ -1,0 +1,18 @@
+//! Reads JSON as people write it, and remembers where each value stood.
+//!
+//! The dialect is the one Vintage Story accepts: comments, trailing commas, bare keys and
+//! single quotes. Typed reading ignores the case of keys and takes numbers in quotes.
+
+mod error;
+mod node;
+mod parse;
+mod text;
+mod typed;
+
+pub use error::InputError;
+pub(crate) use node::{Node, Value};
+pub(crate) use parse::{parse, parse_sequence};
+pub(crate) use text::read_text;
+
+#[cfg(test)]
+mod tests;

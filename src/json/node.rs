@@ -1,0 +1,103 @@
+//! A JSON value that knows its place in its file.
+
+use std::fmt;
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+
+use super::InputError;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Node {
+    pub(crate) value: Value,
+    pub(super) file: Arc<String>,
+    pub(super) line: u32,
+    pub(super) column: u32,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Value {
+    Null,
+    Bool(bool),
+    Number(f64),
+    String(String),
+    Array(Vec<Node>),
+    /// In file order, which `…ByType` patterns depend on.
+    Object(Box<IndexMap<String, Node>>),
+}
+
+impl Node {
+    /// The member with this key in any letter case. Of several, the last counts.
+    pub(crate) fn get(&self, key: &str) -> Option<&Node> {
+        self.members().rfind(|(name, _)| name.eq_ignore_ascii_case(key)).map(|(_, node)| node)
+    }
+
+    /// Like [`Node::get`], but `null` counts as absent.
+    pub(crate) fn given(&self, key: &str) -> Option<&Node> {
+        self.get(key).filter(|node| !node.is_null())
+    }
+
+    pub(crate) fn require(&self, key: &str) -> Result<&Node, InputError> {
+        self.given(key).ok_or_else(|| self.error(format!("the key {key} is missing")))
+    }
+
+    /// The members of an object; nothing for any other value.
+    pub(crate) fn members(&self) -> impl DoubleEndedIterator<Item = (&str, &Node)> {
+        let members = match &self.value {
+            Value::Object(members) => Some(members.iter()),
+            _ => None,
+        };
+        members.into_iter().flatten().map(|(key, node)| (key.as_str(), node))
+    }
+
+    /// The items of this array, which errors call `name`.
+    pub(crate) fn items(&self, name: &str) -> Result<&[Node], InputError> {
+        match &self.value {
+            Value::Array(items) => Ok(items),
+            _ => Err(self.error(format!("{name} must be a list in [ ], not {self}"))),
+        }
+    }
+
+    pub(crate) fn expect_object(&self, name: &str) -> Result<&Node, InputError> {
+        match self.value {
+            Value::Object(_) => Ok(self),
+            _ => Err(self.error(format!("{name} must be an object in {{ }}, not {self}"))),
+        }
+    }
+
+    /// Another value, from the same place.
+    pub(crate) fn with_value(&self, value: Value) -> Self {
+        Self { value, file: self.file.clone(), ..*self }
+    }
+
+    pub(crate) fn is_null(&self) -> bool {
+        matches!(self.value, Value::Null)
+    }
+
+    pub(crate) fn as_str(&self) -> Option<&str> {
+        match &self.value {
+            Value::String(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    /// An error that points at this value.
+    pub(crate) fn error(&self, cause: impl fmt::Display) -> InputError {
+        InputError::new(&self.file, cause).on_line(self.line).at_column(self.column)
+    }
+}
+
+/// A short description for error messages.
+impl fmt::Display for Node {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.value {
+            Value::Null => f.write_str("null"),
+            Value::Bool(value) => write!(f, "{value}"),
+            Value::Number(value) if value.abs() >= 1e16 => write!(f, "{value:e}"),
+            Value::Number(value) => write!(f, "{value}"),
+            Value::String(text) => write!(f, "{:?}", text.chars().take(60).collect::<String>()),
+            Value::Array(items) => write!(f, "a list of {}", items.len()),
+            Value::Object(_) => f.write_str("an object"),
+        }
+    }
+}

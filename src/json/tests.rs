@@ -1,0 +1,71 @@
+use serde::Deserialize;
+
+use super::*;
+
+#[derive(Debug, Default, Deserialize, PartialEq)]
+#[serde(default, rename_all = "camelCase")]
+struct Sample {
+    max_size: u32,
+    on: bool,
+    names: Vec<String>,
+}
+
+fn read(text: &str) -> Result<Sample, String> {
+    parse(text, "a.json").and_then(|node| node.read("")).map_err(|error| error.to_string())
+}
+
+#[test]
+fn the_dialect_reads_like_clean_json() {
+    let clean = read(r#"{"maxSize": 16, "on": true, "names": ["it's", "a\nb", "😀"]}"#);
+    assert_eq!(clean.as_ref().unwrap().max_size, 16);
+    for text in [
+        "// note\n{maxSize: 0x10, /* x */ on: True, names: ['it\\'s', 'a\nb', '😀',],}",
+        r#"{"MAXSIZE": "16", "On": "TRUE", "names": ["it's", "a\nb", "\ud83d\ude00"]}"#,
+        r#"{"maxSize": 1, "maxsize": 16.0, "on": true, "names": ["it's", "a\nb", "😀"], "x": NaN}"#,
+    ] {
+        assert_eq!(read(text), clean, "{text}");
+    }
+}
+
+#[test]
+fn every_encoding_gives_the_same_text() {
+    let saved = "{é\r\n}";
+    let utf16 =
+        |bytes: fn(u16) -> [u8; 2], text: &str| text.encode_utf16().flat_map(bytes).collect();
+    let marked = format!("\u{FEFF}{saved}");
+    let files: [Vec<u8>; 6] = [
+        saved.into(),
+        marked.clone().into(),
+        utf16(u16::to_le_bytes, &marked),
+        utf16(u16::to_be_bytes, &marked),
+        utf16(u16::to_le_bytes, saved),
+        b"{\xE9\r}".into(),
+    ];
+    for bytes in files {
+        assert_eq!(text::decode(&bytes), "{é\n}");
+    }
+}
+
+#[test]
+fn errors_name_the_place_and_the_cause() {
+    for (text, error) in [
+        ("", "a.json:1: the file is empty"),
+        ("{on: true\n maxSize: 1}", "a.json:2:2: expected a comma or }, but found 'm'"),
+        ("{on: true,", "a.json:1:11: expected a key or }, but the file ends here"),
+        ("{\n names: ['a", "a.json:2:10: this string never ends"),
+        ("{\n maxSize: 'lots'}", "a.json:2:11: maxSize must be a whole number, not \"lots\""),
+        ("{maxSize: -1}", "a.json:1:11: maxSize must be from 0 to 4294967295, not -1"),
+        ("{names: ['a', {}]}", "a.json:1:15: names[1] must be text in quotes, not an object"),
+        ("{on: yes}", "a.json:1:6: yes is not a number, true or false; text needs quotes"),
+        (&"[".repeat(100_000), "a.json:1:130: nested deeper than the limit of 128"),
+    ] {
+        assert_eq!(read(text).unwrap_err(), error);
+    }
+}
+
+#[test]
+fn a_sequence_keeps_each_value_on_its_own_line() {
+    let nodes = parse_sequence("{a: 1}\n\n// skipped\n{a: 2},\n", "q.jsonl").unwrap();
+    let lines: Vec<_> = nodes.iter().map(|node| node.error("").line()).collect();
+    assert_eq!(lines, [Some(1), Some(4)]);
+}

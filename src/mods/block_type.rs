@@ -1,0 +1,119 @@
+//! From a block's JSON to its shape.
+
+use serde::Deserialize;
+
+use crate::json::{InputError, Node};
+use crate::world::Shape;
+
+/// The members that bear on movement. The rest of a block's JSON is never resolved.
+pub(super) const KEYS: &[&str] = &[
+    "class",
+    "collisionBox",
+    "collisionBoxes",
+    "collisionSelectionBox",
+    "collisionSelectionBoxes",
+    "attributes",
+    "climbable",
+    "matterState",
+    "liquidCode",
+    "walkSpeedMultiplier",
+];
+const DOOR_CLASSES: [&str; 3] = ["BlockDoor", "BlockFenceGate", "BlockTrapdoor"];
+const MAX_BOXES: usize = 256;
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Cuboid {
+    x1: f64,
+    y1: f64,
+    z1: f64,
+    x2: Option<f64>,
+    y2: Option<f64>,
+    z2: Option<f64>,
+    rotate_x: f64,
+    rotate_y: f64,
+    rotate_z: f64,
+    origin: Option<Point>,
+}
+
+#[derive(Clone, Copy, Default, Deserialize)]
+#[serde(default)]
+struct Point {
+    x: f64,
+    y: f64,
+    z: f64,
+}
+
+impl Cuboid {
+    /// The bounds after its rotations. An omitted far corner is `far`.
+    fn corners(&self, far: f64) -> [f64; 6] {
+        let ends = [(self.x1, self.x2), (self.y1, self.y2), (self.z1, self.z2)]
+            .map(|(near, end)| [near, end.unwrap_or(far)]);
+        let origin = self.origin.map_or([0.5; 3], |Point { x, y, z }| [x, y, z]);
+        let mut bounds = [f64::MAX, f64::MAX, f64::MAX, f64::MIN, f64::MIN, f64::MIN];
+        for corner in 0..8 {
+            let mut point: [f64; 3] =
+                std::array::from_fn(|axis| ends[axis][corner >> axis & 1] - origin[axis]);
+            for (degrees, a, b) in
+                [(self.rotate_z, 0, 1), (self.rotate_y, 2, 0), (self.rotate_x, 1, 2)]
+            {
+                let (sin, cos) = degrees.to_radians().sin_cos();
+                (point[a], point[b]) =
+                    (point[a] * cos - point[b] * sin, point[a] * sin + point[b] * cos);
+            }
+            for axis in 0..3 {
+                let value = ((point[axis] + origin[axis]) * 1e4).round() / 1e4;
+                (bounds[axis], bounds[axis + 3]) =
+                    (bounds[axis].min(value), bounds[axis + 3].max(value));
+            }
+        }
+        bounds
+    }
+}
+
+fn boxes(block: &Node) -> Result<Vec<[f64; 6]>, InputError> {
+    let many = |key| -> Result<_, InputError> {
+        let Some(cuboids) = block.field::<Vec<Cuboid>>(key)? else { return Ok(None) };
+        if cuboids.len() > MAX_BOXES {
+            return Err(block
+                .require(key)?
+                .error(format!("{key} has more boxes than the limit of {MAX_BOXES}")));
+        }
+        Ok(Some(cuboids.iter().map(|cuboid| cuboid.corners(0.0)).collect()))
+    };
+    let selection =
+        block.field::<Cuboid>("collisionSelectionBox")?.map(|cuboid| vec![cuboid.corners(0.0)]);
+    let single = match block.get("collisionBox") {
+        Some(node) => node.read::<Option<Cuboid>>("collisionBox")?,
+        None => Some(Cuboid::default()),
+    };
+    let listed = many("collisionSelectionBoxes")?.or(selection).or(many("collisionBoxes")?);
+    Ok(listed.unwrap_or_else(|| single.iter().map(|cuboid| cuboid.corners(1.0)).collect()))
+}
+
+pub(super) fn shape(block: &Node) -> Result<Shape, InputError> {
+    let text =
+        |key| Ok::<_, InputError>(block.field::<String>(key)?.unwrap_or_default().to_lowercase());
+    if text("matterState")? == "liquid" {
+        let scalds = matches!(text("liquidCode")?.as_str(), "lava" | "boilingwater");
+        return Ok(if scalds { Shape::hazard() } else { Shape::water() });
+    } else if text("class")? == "blockfire" {
+        return Ok(Shape::hazard());
+    }
+    let slowness = 1.0 - block.field("walkSpeedMultiplier")?.unwrap_or(1.0);
+    let mut shape = Shape::boxes(boxes(block)?).with_cost(2.0 * slowness);
+    if let Some(attributes) = block.given("attributes")
+        && attributes.field("canStep")? == Some(false)
+    {
+        shape = shape.unsteppable();
+    }
+    Ok(if block.field("climbable")? == Some(true) { shape.climbable() } else { shape })
+}
+
+/// For a closed door, gate or trapdoor: the code that it has when it is open.
+pub(super) fn opened_code(block: &Node, code: &str) -> Option<String> {
+    let class = block.given("class")?.as_str()?;
+    let mut parts: Vec<&str> = code.split('-').collect();
+    *parts.iter_mut().rfind(|part| **part == "closed")? = "opened";
+    DOOR_CLASSES.iter().any(|door| class.starts_with(door)).then(|| parts.join("-"))
+}

@@ -1,0 +1,148 @@
+//! Body classes: the tiles of one body, and the roster that decides which bodies have any.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use super::{Body, NodeId, Tile, TilePos};
+use crate::world::{Blocks, Grid};
+
+pub(super) const MAX_CLASSES: usize = 64;
+/// Five minutes, at 30 syncs a second.
+pub(super) const IDLE_SYNCS: u64 = 9000;
+
+#[derive(Clone, Debug)]
+pub(super) struct Class {
+    pub(super) ticket: Arc<Ticket>,
+    pub(super) tiles: Grid<Arc<Tile>>,
+}
+
+/// A body's place on the roster.
+#[derive(Debug)]
+pub(super) struct Ticket {
+    pub(super) body: Body,
+    used: AtomicBool,
+}
+
+/// One class within one iteration.
+#[derive(Clone, Copy)]
+pub(crate) struct ClassView<'a> {
+    pub(crate) body: &'a Body,
+    pub(crate) blocks: &'a Blocks,
+    tiles: &'a Grid<Arc<Tile>>,
+}
+
+impl Class {
+    pub(super) fn view<'a>(&'a self, blocks: &'a Blocks) -> ClassView<'a> {
+        // Reading first keeps the workers from fighting over the cache line.
+        if !self.ticket.used.load(Ordering::Relaxed) {
+            self.ticket.used.store(true, Ordering::Relaxed);
+        }
+        ClassView { body: &self.ticket.body, blocks, tiles: &self.tiles }
+    }
+}
+
+impl<'a> ClassView<'a> {
+    pub(crate) fn tile(&self, at: TilePos) -> Option<&'a Tile> {
+        self.tiles.get(at.0).map(|tile| &**tile)
+    }
+
+    /// The stances anchored at a column, with the height of their feet, from the bottom up.
+    pub(crate) fn column(&self, anchor: [i32; 2]) -> impl Iterator<Item = (NodeId, f64)> + use<'a> {
+        let tile = TilePos::of(anchor);
+        self.tile(tile).into_iter().flat_map(move |Tile { graph, .. }| {
+            graph
+                .nodes_at(anchor)
+                .map(move |index| (NodeId { tile, index }, graph.feet[index as usize]))
+        })
+    }
+
+    /// The stance at a waypoint.
+    pub(crate) fn node_at(&self, position: [f64; 3]) -> Option<NodeId> {
+        let anchor = self.body.anchor(position);
+        let tile = TilePos::of(anchor);
+        let graph = &self.tile(tile)?.graph;
+        let index = graph.nodes_at(anchor).find(|&index| graph.has_feet_at(index, position[1]))?;
+        Some(NodeId { tile, index })
+    }
+
+    /// Whether a move leads from one waypoint to the other.
+    pub(crate) fn has_move(&self, from: [f64; 3], to: [f64; 3]) -> bool {
+        let Some(NodeId { tile, index }) = self.node_at(from) else { return false };
+        let Some(Tile { graph, .. }) = self.tile(tile) else { return false };
+        let (corner, anchor) = (tile.grid_corner(), self.body.anchor(to));
+        graph.moves(index).any(|(target, _)| {
+            let node = &graph.nodes[target as usize];
+            [corner[0] + i32::from(node.x), corner[1] + i32::from(node.z)] == anchor
+                && graph.has_feet_at(target, to[1])
+        })
+    }
+}
+
+/// The bodies that the map builds tiles for. Only the syncing thread touches it.
+#[derive(Debug, Default)]
+pub(super) struct Roster {
+    members: Vec<Member>,
+    syncs: u64,
+    changed: bool,
+}
+
+#[derive(Debug)]
+struct Member {
+    ticket: Arc<Ticket>,
+    last_used: u64,
+    tenure: Tenure,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Tenure {
+    WhileUsed,
+    /// Only the cap evicts it.
+    Kept,
+}
+
+impl Roster {
+    /// At the cap, the member that was used longest ago makes room.
+    pub(super) fn admit(&mut self, body: Body, tenure: Tenure) {
+        if let Some(member) = self.members.iter_mut().find(|member| member.ticket.body == body) {
+            (member.last_used, member.tenure) = (self.syncs, member.tenure.max(tenure));
+            return;
+        }
+        if self.members.len() == MAX_CLASSES {
+            let idlest = (0..MAX_CLASSES).min_by_key(|&i| self.members[i].last_used).unwrap_or(0);
+            // One that is in use right now stays: the newcomer is asked for again, later.
+            if tenure == Tenure::WhileUsed && self.members[idlest].last_used + 1 >= self.syncs {
+                return;
+            }
+            self.members.remove(idlest);
+        }
+        let ticket = Arc::new(Ticket { body, used: AtomicBool::new(false) });
+        self.members.push(Member { ticket, last_used: self.syncs, tenure });
+        self.changed = true;
+    }
+
+    /// Counts one sync, and evicts the members that have been idle for too long.
+    pub(super) fn age(&mut self) {
+        self.syncs += 1;
+        self.members.retain_mut(|member| {
+            if member.ticket.used.swap(false, Ordering::Relaxed) {
+                member.last_used = self.syncs;
+            }
+            let stays = member.tenure == Tenure::Kept || self.syncs - member.last_used < IDLE_SYNCS;
+            self.changed |= !stays;
+            stays
+        });
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.members.len()
+    }
+
+    pub(super) fn has_changed(&self) -> bool {
+        self.changed
+    }
+
+    pub(super) fn publish(&mut self) -> Vec<Arc<Ticket>> {
+        self.changed = false;
+        self.members.iter().map(|member| member.ticket.clone()).collect()
+    }
+}

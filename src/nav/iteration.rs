@@ -1,0 +1,40 @@
+//! One immutable snapshot of the navigation map.
+
+use super::class::Class;
+use super::overlays::Overlays;
+use super::{Body, ClassView, Edit};
+use crate::world::Blocks;
+
+/// Tiles, and the blocks that they came from, as of one moment. It points at nothing that
+/// can change, so a search that holds it is safe from every later edit.
+#[derive(Debug, Default)]
+pub struct Iteration {
+    pub(super) id: u64,
+    pub(super) edit: Edit,
+    pub(super) blocks: Blocks,
+    pub(super) classes: Vec<Class>,
+    #[expect(dead_code, reason = "reserved: no call adds a link or a region")]
+    pub(super) overlays: Overlays,
+}
+
+impl Iteration {
+    /// Rises with every swap. 0 is the empty iteration before the first.
+    pub fn id(&self) -> u64 {
+        self.id
+    }
+
+    /// Whether this edit is in it.
+    pub fn holds(&self, edit: Edit) -> bool {
+        self.edit >= edit
+    }
+
+    /// Whether it has tiles for this body.
+    pub fn serves(&self, body: &Body) -> bool {
+        self.class(body).is_some()
+    }
+
+    /// Asking counts as a use, which keeps the class from being evicted.
+    pub(crate) fn class(&self, body: &Body) -> Option<ClassView<'_>> {
+        Some(self.classes.iter().find(|class| class.ticket.body == *body)?.view(&self.blocks))
+    }
+}

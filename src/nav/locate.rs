@@ -1,0 +1,158 @@
+//! From the cells and positions that requests name to the stances that they mean.
+
+use smallvec::SmallVec;
+
+use super::{ClassView, NodeId, Piece, Rules, gather};
+use crate::world::{Aabb, Blocks, Cell, EPSILON};
+
+fn cell_y(feet: f64) -> i32 {
+    (feet + EPSILON).floor() as i32
+}
+
+/// Each of these appends to `found`. `pieces` is scratch space.
+impl ClassView<'_> {
+    /// The anchors of the stances that cover a column within `range` of the cell's.
+    fn anchors(&self, cell: Cell, range: i32) -> impl Iterator<Item = [i32; 2]> + use<> {
+        let back = range + self.body.cells() - 1;
+        (cell.z - back..=cell.z + range)
+            .flat_map(move |z| (cell.x - back..=cell.x + range).map(move |x| [x, z]))
+    }
+
+    /// The cell's own stances. Tells whether it has any.
+    fn stances_in(&self, cell: Cell, found: &mut Vec<NodeId>) -> bool {
+        let before = found.len();
+        for anchor in self.anchors(cell, 0) {
+            found.extend(
+                self.column(anchor)
+                    .filter(|(_, feet)| cell_y(*feet) == cell.y)
+                    .map(|(node, _)| node),
+            );
+        }
+        found.len() > before
+    }
+
+    /// A goal: the cell's stances, or else those below it, never through a box.
+    pub(crate) fn goal_stances(
+        &self,
+        cell: Cell,
+        pieces: &mut Vec<Piece>,
+        found: &mut Vec<NodeId>,
+    ) {
+        if self.stances_in(cell, found) {
+            return;
+        }
+        let heights =
+            self.anchors(cell, 0).flat_map(|anchor| self.column(anchor)).map(|(_, feet)| feet);
+        let Some(feet) = heights.filter(|feet| cell_y(*feet) < cell.y).reduce(f64::max) else {
+            return;
+        };
+        let centre = Aabb { min: cell.centre(), max: cell.centre() };
+        let plumb_line = centre.grown(2.0 * EPSILON).between(feet, f64::from(cell.y) + 1.0);
+        gather(self.blocks, &plumb_line, pieces);
+        if Rules::new(self.body, pieces).is_clear(&plumb_line) {
+            self.stances_in(Cell { y: cell_y(feet), ..cell }, found);
+        }
+    }
+
+    /// The stances within `tolerance` cells of the goal from which it can be seen.
+    pub(crate) fn stances_near(&self, goal: Cell, tolerance: i32, found: &mut Vec<NodeId>) {
+        for anchor in self.anchors(goal, tolerance) {
+            let [x, z] = self.body.centre(anchor);
+            let near = self.column(anchor).filter(|(_, feet)| {
+                (cell_y(*feet) - goal.y).abs() <= tolerance
+                    && line_is_clear(
+                        self.blocks,
+                        [x, feet + self.body.height / 2.0, z],
+                        goal.centre(),
+                        Some(goal),
+                    )
+            });
+            found.extend(near.map(|(node, _)| node));
+        }
+    }
+
+    /// A start: the cell's stances, or else where the body would land or float up to.
+    pub(crate) fn start_stances(
+        &self,
+        cell: Cell,
+        pieces: &mut Vec<Piece>,
+        found: &mut Vec<NodeId>,
+    ) {
+        if self.stances_in(cell, found) {
+            return;
+        }
+        let mut fits = false;
+        for [x, z] in self.anchors(cell, 0).map(|anchor| self.body.centre(anchor)) {
+            let position = [x, f64::from(cell.y), z];
+            let bounds = self.body.bounds(position);
+            gather(self.blocks, &bounds.between(f64::MIN, f64::MAX), pieces);
+            let rules = Rules::new(self.body, pieces);
+            let (feet, _) = rules.rest(position);
+            if rules.is_clear(&bounds.between(position[1], bounds.top().max(feet))) {
+                fits = true;
+                found.extend(self.node_at([x, feet, z]));
+            }
+        }
+        if !fits {
+            // Only the head may be in the ceiling: the start cell itself can still be open air.
+            self.goal_stances(cell, pieces, found);
+        }
+    }
+
+    /// The nearest stance that a body at `position` can walk straight to.
+    pub(crate) fn stance_beside(
+        &self,
+        position: [f64; 3],
+        pieces: &mut Vec<Piece>,
+    ) -> Option<NodeId> {
+        let [x, z] = self.body.anchor(position);
+        if self.body.centre([x, z]) == [position[0], position[2]]
+            && let Some(node) = self.node_at(position)
+        {
+            return Some(node);
+        }
+        let away =
+            |centre: &[f64; 2]| [centre[0] - position[0], centre[1] - position[2]].map(f64::abs);
+        let around = (0..9).map(|i| self.body.centre([x + i % 3 - 1, z + i / 3 - 1]));
+        let mut centres: SmallVec<[_; 9]> =
+            around.filter(|centre| away(centre).iter().all(|d| *d <= 1.0)).collect();
+        centres.sort_by_key(|centre| (away(centre)[0].hypot(away(centre)[1]) / EPSILON) as u64);
+        centres.into_iter().find_map(|centre| {
+            gather(self.blocks, &self.body.reach(position, centre), pieces);
+            let mut node = None;
+            Rules::new(self.body, pieces).moves(position, centre, |found| {
+                node = node.or_else(|| self.node_at([centre[0], found.landing(), centre[1]]));
+            });
+            node
+        })
+    }
+}
+
+/// Whether a straight line neither meets nor touches any box but those of the cell `except`.
+pub(crate) fn line_is_clear(
+    blocks: &Blocks,
+    from: [f64; 3],
+    to: [f64; 3],
+    except: Option<Cell>,
+) -> bool {
+    let travel = [0, 1, 2].map(|i| to[i] - from[i]);
+    let stretches = travel.iter().fold(1.0_f64, |most, length| most.max(length.abs() / 2.0)).ceil();
+    let point = |stretch: f64| [0, 1, 2].map(|i| from[i] + travel[i] * stretch / stretches);
+    let spill = blocks.spill();
+    let is_hit = |cell: Cell| {
+        let boxes = blocks.get(cell).into_iter().flat_map(|block| &block.shape().boxes);
+        boxes
+            .map(|bounds| bounds.moved(cell.corner()).grown(EPSILON))
+            .any(|bounds| bounds.entered_at(from, travel).is_some())
+    };
+    // Taken in short stretches, so that the cells tested follow the line's length.
+    (0..stretches as u32).map(f64::from).all(|stretch| {
+        let [start, end] =
+            [stretch, stretch + 1.0].map(|at| Aabb { min: point(at), max: point(at) });
+        let around = start.union(&end).grown(3.0 * EPSILON);
+        let first =
+            Cell::containing(around.min).offset(-spill.sideways, -spill.up, -spill.sideways);
+        let last = Cell::containing(around.max).offset(spill.sideways, spill.down, spill.sideways);
+        !first.through(last).any(|cell| Some(cell) != except && is_hit(cell))
+    })
+}

@@ -1,0 +1,217 @@
+//! The two iteration slots, and the sync that swaps them.
+//!
+//! New searches pin the active slot. The spare one is rebuilt when something has changed, but
+//! not while a search still pins it: that sync is skipped, and the next one tries again.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+
+use arc_swap::ArcSwap;
+use parking_lot::Mutex;
+
+use super::builder::{Job, Workshop};
+use super::changes::Changes;
+use super::class::{Roster, Tenure};
+use super::{Body, Edit, Iteration, NavBuilder};
+use crate::threads::ServerThreads;
+use crate::world::{BlockSource, Cell};
+
+/// What a new map starts with.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct NavSettings {
+    /// Build in the background (the default), not inside [`NavMap::sync`].
+    pub use_async_iterations: bool,
+}
+
+impl Default for NavSettings {
+    fn default() -> Self {
+        Self { use_async_iterations: true }
+    }
+}
+
+/// A navigation map, owned by the thread that changes the blocks.
+///
+/// Tell it what has changed, and call [`sync`](Self::sync) once a tick.
+pub struct NavMap {
+    reader: NavReader,
+    spare: Option<Arc<Iteration>>,
+    building: bool,
+    changes: Changes,
+    roster: Roster,
+    workshop: Arc<Workshop>,
+    /// Runs the builder, unless the owner has taken that over. `None` until either happens.
+    builder_thread: Option<ServerThreads>,
+    use_async_iterations: bool,
+    skipped_syncs: u64,
+}
+
+/// Gives any thread the active iteration of one map.
+#[derive(Clone, Debug, Default)]
+pub struct NavReader(Arc<Published>);
+
+#[derive(Debug, Default)]
+struct Published {
+    active: ArcSwap<Iteration>,
+    wanted: Mutex<Vec<Body>>,
+}
+
+impl NavReader {
+    /// The active iteration. Hold it for one search: the map's next build but one waits for it.
+    pub fn pin(&self) -> Arc<Iteration> {
+        self.0.active.load_full()
+    }
+
+    /// Asks the next sync for tiles for a body, for as long as it is in use.
+    pub(crate) fn want(&self, body: &Body) {
+        let mut wanted = self.0.wanted.lock();
+        if !wanted.contains(body) {
+            wanted.push(*body);
+        }
+    }
+}
+
+impl Default for NavMap {
+    fn default() -> Self {
+        Self::new(&NavSettings::default())
+    }
+}
+
+impl NavMap {
+    /// A map of no blocks. [`area_changed`](Self::area_changed) tells it where they are.
+    pub fn new(settings: &NavSettings) -> Self {
+        Self {
+            reader: NavReader::default(),
+            spare: None,
+            building: false,
+            changes: Changes::default(),
+            roster: Roster::default(),
+            workshop: Arc::default(),
+            builder_thread: None,
+            use_async_iterations: settings.use_async_iterations,
+            skipped_syncs: 0,
+        }
+    }
+
+    /// Whether builds run in the background.
+    pub fn use_async_iterations(&self) -> bool {
+        self.use_async_iterations
+    }
+
+    /// With this off, a build runs inside the sync, and an edit is visible when that returns.
+    pub fn set_use_async_iterations(&mut self, enabled: bool) {
+        self.use_async_iterations = enabled;
+    }
+
+    /// The builder, for the caller to tick. If nobody takes it, the map starts a thread named
+    /// `nav-builder` at its first background build.
+    pub fn builder(&mut self) -> NavBuilder {
+        self.builder_thread = Some(ServerThreads::default());
+        NavBuilder::new(self.workshop.clone())
+    }
+
+    /// A handle for other threads.
+    pub fn reader(&self) -> NavReader {
+        self.reader.clone()
+    }
+
+    /// The active iteration; see [`NavReader::pin`].
+    pub fn pin(&self) -> Arc<Iteration> {
+        self.reader.pin()
+    }
+
+    /// Has tiles built and kept for a body. A queue asks for its tasks' bodies by itself.
+    /// Beyond 64 bodies, the one that was used longest ago is evicted.
+    pub fn prepare(&mut self, body: Body) {
+        self.roster.admit(body, Tenure::Kept);
+    }
+
+    /// Notes that the block in a loaded cell has changed.
+    pub fn block_changed(&mut self, cell: Cell) -> Edit {
+        self.changes.block(cell)
+    }
+
+    /// Notes that the chunks between two cells were loaded, unloaded or changed in bulk.
+    /// They are read again at their full height.
+    pub fn area_changed(&mut self, from: Cell, to: Cell) -> Edit {
+        self.changes.area(from, to)
+    }
+
+    /// The latest edit that the map was told of.
+    pub fn latest_edit(&self) -> Edit {
+        self.changes.latest
+    }
+
+    /// How many syncs could not start a build because a search pinned the spare slot.
+    pub fn skipped_syncs(&self) -> u64 {
+        self.skipped_syncs
+    }
+
+    /// Swaps in a finished build, and starts the next one if anything has changed. With
+    /// builds in the background it waits for nothing.
+    pub fn sync(&mut self, source: &dyn BlockSource) {
+        self.roster.age();
+        for body in std::mem::take(&mut *self.reader.0.wanted.lock()) {
+            self.roster.admit(body, Tenure::WhileUsed);
+        }
+        let in_background = self.use_async_iterations && self.has_builder();
+        if self.building && !in_background {
+            self.workshop.finish_ordered();
+        }
+        if let Some(built) = self.workshop.finished.swap(None) {
+            self.building = false;
+            self.swap_in(built);
+        }
+        if self.building || !self.is_dirty(in_background) {
+            return;
+        }
+        if !in_background {
+            let job = self.next_job(source);
+            self.swap_in(Arc::new(self.workshop.build_now(job)));
+        } else if self.spare.as_ref().is_some_and(|spare| Arc::strong_count(spare) > 1) {
+            self.skipped_syncs += 1;
+        } else {
+            let job = self.next_job(source);
+            self.workshop.order(job);
+            self.building = true;
+        }
+    }
+
+    fn has_builder(&mut self) -> bool {
+        if self.builder_thread.is_none() {
+            let mut threads = ServerThreads::default();
+            match threads.add_thread("nav-builder", NavBuilder::new(self.workshop.clone())) {
+                Ok(_) => self.builder_thread = Some(threads),
+                Err(error) => {
+                    log::warn!("No thread for the navigation builder, so the sync builds: {error}")
+                }
+            }
+        }
+        self.builder_thread.is_some()
+    }
+
+    fn is_dirty(&self, in_background: bool) -> bool {
+        let active = self.reader.0.active.load();
+        let awaits_class = if in_background {
+            self.workshop.class_finished.load(Ordering::Acquire)
+        } else {
+            active.classes.len() < self.roster.len()
+        };
+        awaits_class || self.roster.has_changed() || !active.holds(self.changes.latest)
+    }
+
+    fn next_job(&mut self, source: &dyn BlockSource) -> Job {
+        self.workshop.class_finished.store(false, Ordering::Release);
+        Job {
+            id: self.reader.0.active.load().id + 1,
+            edit: self.changes.latest,
+            updates: self.changes.read(source),
+            roster: self.roster.publish(),
+            slot: self.spare.take(),
+        }
+    }
+
+    fn swap_in(&mut self, built: Arc<Iteration>) {
+        self.spare = Some(self.reader.0.active.swap(built));
+    }
+}

@@ -1,0 +1,34 @@
+//! Bodies, the movement rules, and the navigation map that searches read.
+//!
+//! A [`NavMap`] turns blocks into tiles of stances and moves, one set for each [`Body`], and
+//! publishes them as an immutable [`Iteration`]. Searches never read the live world.
+
+mod body;
+mod builder;
+mod changes;
+mod class;
+mod components;
+mod gaps;
+mod iteration;
+mod locate;
+mod map;
+mod overlays;
+mod piece;
+mod rules;
+mod survey;
+mod tile;
+mod tile_builder;
+
+pub use body::{Body, BodyError};
+pub use builder::NavBuilder;
+pub use changes::Edit;
+pub(crate) use class::ClassView;
+pub use iteration::Iteration;
+pub(crate) use locate::line_is_clear;
+pub use map::{NavMap, NavReader, NavSettings};
+pub(crate) use piece::{Kind, Piece, gather};
+pub(crate) use rules::{COST_UNIT, HalfMove, Move, Rules};
+pub(crate) use tile::{DIRECTIONS, MOVE_COSTS, Node, NodeId, Tile, TilePos};
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,171 @@
+//! One request on its way through the queue.
+//!
+//! Invariant: a task ends exactly once. Whoever wins the one compare-and-swap that takes it
+//! out of the waiting state, be it a worker, the queue or its owner, gives it its ending.
+
+use std::fmt;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+
+use super::counters::Counters;
+use super::{Answer, Request};
+use crate::world::EntityId;
+
+/// A handle to a submitted request. Dropping it does not cancel the request.
+#[derive(Clone, Debug)]
+pub struct PathfinderTask(pub(super) Arc<Task>);
+
+/// How a task ended.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Ending {
+    /// A worker answered it.
+    Searched(Answer),
+    /// Its owner cancelled it.
+    Cancelled,
+    /// Its search panicked.
+    Failed,
+    /// The queue shed it. This says nothing about whether there is a path.
+    Dropped(DropReason),
+}
+
+/// Why the queue shed a task.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum DropReason {
+    /// It waited longer than the greatest age.
+    Stale,
+    /// Its owner was gone, dead, inactive or despawning.
+    OwnerGone,
+    /// It was far from every player, under pressure.
+    Far,
+    /// The queue was full.
+    Overflow,
+}
+
+impl fmt::Display for DropReason {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Stale => "it waited too long",
+            Self::OwnerGone => "its owner was gone",
+            Self::Far => "it was far from every player while the queue was under pressure",
+            Self::Overflow => "the queue was full",
+        })
+    }
+}
+
+/// What the queue should know about a task. The default is an urgent task with no owner.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct TaskOptions {
+    /// Whose task it is, for [`PathQueue::owner_gone`](super::PathQueue::owner_gone).
+    pub owner: Option<EntityId>,
+    /// How far away the nearest player is. With no player, nothing is far.
+    pub player_distance: Option<f64>,
+    /// Bulk work waits in the back band, and never displaces a creature's task.
+    pub bulk: bool,
+    /// Being far puts it in the back band, but does not get it dropped.
+    pub exempt_from_far_rule: bool,
+}
+
+#[derive(Debug)]
+pub(super) struct Task {
+    pub(super) request: Request,
+    pub(super) owner: Option<EntityId>,
+    pub(super) enqueued_at: Duration,
+    /// Orders tasks by age, even when the clock stands still.
+    pub(super) number: u64,
+    pub(super) front_band: bool,
+    /// It waits outside the deques for an iteration that can answer it.
+    pub(super) parked: AtomicBool,
+    claimed: AtomicBool,
+    cancel_asked: AtomicBool,
+    ending: OnceLock<Ending>,
+    counters: Arc<Counters>,
+}
+
+impl PathfinderTask {
+    /// How it ended, once it has.
+    pub fn ending(&self) -> Option<&Ending> {
+        self.0.ending.get()
+    }
+
+    /// Blocks until it has ended. Never call this on the thread that syncs the map, which a
+    /// parked task is waiting for.
+    pub fn wait(&self) -> &Ending {
+        self.0.ending.wait()
+    }
+
+    /// Ends it if it is waiting. A running search stops soon, unless it finishes first.
+    pub fn cancel(&self) {
+        self.0.cancel_asked.store(true, Ordering::Relaxed);
+        self.0.end_waiting(Ending::Cancelled);
+    }
+}
+
+impl Task {
+    /// A task that counts as waiting from now on.
+    pub(super) fn new(
+        request: Request,
+        owner: Option<EntityId>,
+        enqueued_at: Duration,
+        number: u64,
+        front_band: bool,
+        counters: Arc<Counters>,
+    ) -> Self {
+        counters.waiting.fetch_add(1, Ordering::Relaxed);
+        let [parked, claimed, cancel_asked] = [false; 3].map(AtomicBool::new);
+        let ending = OnceLock::new();
+        Self {
+            request,
+            owner,
+            enqueued_at,
+            number,
+            front_band,
+            parked,
+            claimed,
+            cancel_asked,
+            ending,
+            counters,
+        }
+    }
+
+    pub(super) fn is_waiting(&self) -> bool {
+        !self.claimed.load(Ordering::Acquire)
+    }
+
+    pub(super) fn cancel_was_asked(&self) -> bool {
+        self.cancel_asked.load(Ordering::Relaxed)
+    }
+
+    fn claim(&self) -> bool {
+        let won =
+            self.claimed.compare_exchange(false, true, Ordering::AcqRel, Ordering::Acquire).is_ok();
+        if won {
+            self.counters.waiting.fetch_sub(1, Ordering::Relaxed);
+        }
+        won
+    }
+
+    /// Ends it, unless someone else has claimed it. Tells whether it did.
+    pub(super) fn end_waiting(&self, ending: Ending) -> bool {
+        let won = self.claim();
+        if won {
+            self.counters.count(&ending);
+            self.ending.get_or_init(|| ending);
+        }
+        won
+    }
+
+    /// Claims it and ends it with what `search` returns, unless someone else has claimed it.
+    pub(super) fn run(&self, search: impl FnOnce() -> Ending) {
+        if self.claim() {
+            self.counters.running.fetch_add(1, Ordering::Relaxed);
+            let ending = search();
+            self.counters.count(&ending);
+            self.counters.running.fetch_sub(1, Ordering::Relaxed);
+            self.ending.get_or_init(|| ending);
+        }
+    }
+}

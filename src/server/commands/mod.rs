@@ -1,0 +1,103 @@
+//! The command registry: every command, by the words that name it. They run on the tick thread.
+
+mod blocks;
+mod entities;
+mod stratum;
+
+use std::str::FromStr;
+
+use super::Server;
+
+type Output = Result<String, String>;
+/// Takes a command's output. It must not block.
+pub(super) type Reply = Box<dyn FnOnce(Output) + Send>;
+
+struct Command {
+    /// Its words in lower case, then its arguments in capitals; optional ones in brackets.
+    usage: &'static str,
+    about: &'static str,
+    action: Action,
+}
+
+enum Action {
+    /// Gets as many arguments as its usage allows.
+    Now(fn(&mut Server, &[&str]) -> Output),
+    /// Replies from another thread.
+    Later(fn(&mut Server, Reply)),
+}
+
+const GENERAL: &[Command] = &[
+    Command {
+        usage: "help",
+        about: "list the commands",
+        action: Action::Now(|_, _| Ok(help(registry()))),
+    },
+    Command {
+        usage: "stop",
+        about: "stop the server",
+        action: Action::Now(|server, _| {
+            server.handle.stop();
+            Ok("Stopping the server".into())
+        }),
+    },
+];
+
+fn registry() -> impl Iterator<Item = &'static Command> {
+    [stratum::COMMANDS, entities::COMMANDS, blocks::COMMANDS, GENERAL].into_iter().flatten()
+}
+
+impl Command {
+    fn name(&self) -> impl Iterator<Item = &'static str> {
+        self.usage.split(' ').take_while(|word| word.starts_with(char::is_lowercase))
+    }
+
+    /// The words after its name, if they begin with it.
+    fn arguments<'a>(&self, words: &'a [&'a str]) -> Option<&'a [&'a str]> {
+        let (name, arguments) = words.split_at_checked(self.name().count())?;
+        self.name()
+            .zip(name)
+            .all(|(own, typed)| own.eq_ignore_ascii_case(typed))
+            .then_some(arguments)
+    }
+
+    fn takes(&self, count: usize) -> bool {
+        let most = self.usage.split(' ').count() - self.name().count();
+        (most - self.usage.matches('[').count()..=most).contains(&count)
+    }
+}
+
+fn help<'a>(commands: impl Iterator<Item = &'a Command>) -> String {
+    commands
+        .map(|command| format!("/{:<26} {}", command.usage, command.about))
+        .collect::<Vec<_>>()
+        .join("\n")
+}
+
+fn parse<T: FromStr<Err: ToString>>(word: &str) -> Result<T, String> {
+    word.parse().map_err(|error: T::Err| error.to_string())
+}
+
+/// The slash is optional, and a cell may have spaces after its commas.
+pub(super) fn run(server: &mut Server, line: &str, reply: Reply) {
+    let line = line.split(',').map(str::trim).collect::<Vec<_>>().join(",");
+    let words: Vec<&str> = line.trim_start_matches('/').split_whitespace().collect();
+    let Some((command, arguments)) =
+        registry().find_map(|command| Some((command, command.arguments(&words)?)))
+    else {
+        let first = words.first().copied().unwrap_or_default();
+        let related = help(registry().filter(|command| {
+            command.name().next().is_some_and(|own| own.eq_ignore_ascii_case(first))
+        }));
+        let hint = if related.is_empty() {
+            "/help lists them all".into()
+        } else {
+            format!("these begin alike:\n{related}")
+        };
+        return reply(Err(format!("there is no command /{:.60}; {hint}", words.join(" "))));
+    };
+    match command.action {
+        _ if !command.takes(arguments.len()) => reply(Err(format!("usage: /{}", command.usage))),
+        Action::Now(action) => reply(action(server, arguments)),
+        Action::Later(action) => action(server, reply),
+    }
+}

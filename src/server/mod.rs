@@ -1,0 +1,23 @@
+//! The tick loop, the command registry and the statistics.
+//!
+//! Only the tick thread changes the world and the entities. It never searches, never waits
+//! for another thread, and does no I/O: commands and new settings reach it as messages.
+
+mod builders;
+mod commands;
+mod handle;
+mod load;
+mod memory;
+mod options;
+mod population;
+mod simulation;
+mod status;
+mod tick_loop;
+
+pub use handle::ServerHandle;
+pub use options::{ServerOptions, StartError};
+pub(crate) use population::MAX_ENTITIES;
+pub use tick_loop::Server;
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,65 @@
+//! What a server is started with, and why it may fail to start.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use crate::json::InputError;
+
+/// The server's command-line flags, for a program that embeds it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct ServerOptions {
+    /// The config file, which is created if it is missing, and watched. Without one, the
+    /// defaults hold.
+    pub config_file: Option<PathBuf>,
+    /// Folders of mods, loaded after the built-in one.
+    pub mod_folders: Vec<PathBuf>,
+    /// A world file. Without one, terrain is generated.
+    pub world_file: Option<PathBuf>,
+    /// Fixes the terrain, and every random choice of the creatures.
+    pub seed: u64,
+    /// The side of generated terrain, in blocks.
+    pub size: u32,
+    /// Creature codes and counts, in place of the default population.
+    pub spawn: Vec<(String, u32)>,
+    /// Simulated players.
+    pub bots: u32,
+    /// Extra block changes each second, near creatures.
+    pub edits_per_second: u32,
+    /// Extra path tasks each second.
+    pub requests_per_second: u32,
+    /// Stop after this long.
+    pub duration: Option<Duration>,
+}
+
+impl Default for ServerOptions {
+    fn default() -> Self {
+        Self {
+            config_file: None,
+            mod_folders: Vec::new(),
+            world_file: None,
+            seed: 1,
+            size: 512,
+            spawn: Vec::new(),
+            bots: 3,
+            edits_per_second: 0,
+            requests_per_second: 0,
+            duration: None,
+        }
+    }
+}
+
+/// Why a server did not start.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum StartError {
+    /// The config, a mod folder or the world is wrong.
+    #[error(transparent)]
+    Input(#[from] InputError),
+    /// The creatures or bots asked for are unknown, or too many.
+    #[error("{0}")]
+    Population(String),
+    /// The operating system refused a thread.
+    #[error("a thread could not be started: {0}")]
+    Thread(#[from] std::io::Error),
+}

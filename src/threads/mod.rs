@@ -1,0 +1,18 @@
+//! Named threads that tick an [`AsyncServerSystem`], and the clock that everything reads.
+//!
+//! Systems are step functions that a thread merely calls, so a test can call them by hand
+//! against a [`ManualClock`].
+
+mod clock;
+mod runner;
+mod system;
+mod timings;
+
+pub use clock::{Clock, ManualClock, SystemClock};
+pub use runner::{ServerThreads, ThreadHandle};
+pub(crate) use system::panic_message;
+pub use system::{AsyncServerSystem, Waker};
+pub(crate) use timings::{Percentiles, Timings};
+
+#[cfg(test)]
+mod tests;

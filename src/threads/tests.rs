@@ -1,0 +1,40 @@
+use std::sync::mpsc::{Sender, channel};
+use std::time::Duration;
+
+use super::*;
+
+struct Probe {
+    events: Sender<String>,
+    panics: bool,
+}
+
+impl AsyncServerSystem for Probe {
+    fn on_separate_thread_tick(&mut self) {
+        let name = std::thread::current().name().unwrap().to_owned();
+        self.events.send(format!("tick on {name}")).unwrap();
+        assert!(!std::mem::take(&mut self.panics), "planted");
+    }
+
+    fn off_thread_interval(&self) -> Duration {
+        Duration::MAX
+    }
+
+    fn thread_dispose(&mut self) {
+        self.events.send("disposed".into()).unwrap();
+    }
+}
+
+#[test]
+fn a_thread_ticks_when_woken_survives_a_panic_and_is_disposed() {
+    let (events, seen) = channel();
+    let mut threads = ServerThreads::default();
+    let handle = threads.add_thread("ai-pathfinding-12", Probe { events, panics: true }).unwrap();
+    assert_eq!(seen.recv().unwrap(), "tick on ai-pathfinding-12");
+
+    handle.wake();
+    assert_eq!(seen.recv().unwrap(), "tick on ai-pathfinding-12");
+
+    handle.remove();
+    assert_eq!(seen.recv().unwrap(), "disposed");
+    assert_eq!((handle.ticks(), threads.running().count()), (2, 0));
+}

@@ -1,0 +1,175 @@
+//! What fills a cell: a code for people, and a shape for the movement rules.
+
+use std::sync::{Arc, LazyLock};
+
+use super::{Aabb, EPSILON};
+
+/// How many cells a box may reach beyond its own.
+const MAX_REACH: f64 = 2.0;
+/// A traversal cost above this makes a block impassable.
+const MAX_COST: f64 = 10_000.0;
+const WATER_COST: f64 = 5.0;
+
+/// The content of a cell. It is a shared handle: make each kind once, and clone it.
+#[derive(Clone, Debug)]
+pub struct Block(Arc<(String, Shape)>);
+
+/// Collision boxes and flags: all that the movement rules know of a block.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Shape {
+    pub(crate) boxes: Vec<Aabb>,
+    pub(crate) steppable: bool,
+    pub(crate) climbable: bool,
+    pub(crate) floor_cost: f64,
+    pub(crate) fluid: Fluid,
+    pub(crate) opens_to: Option<Block>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Fluid {
+    None,
+    Water {
+        cost: f64,
+    },
+    /// Lava or fire.
+    Hazard,
+}
+
+/// Gives world files and the terrain generator the blocks for their codes.
+pub trait BlockCatalog {
+    /// The block for a code such as `game:rock-granite`; a best guess if it is unknown.
+    fn block(&self, code: &str) -> Block;
+}
+
+static AIR: LazyLock<Block> = LazyLock::new(|| Block::new("game:air", Shape::empty()));
+static OUTSIDE: LazyLock<Block> =
+    LazyLock::new(|| Block::new("game:outside", Shape::cube().unsteppable()));
+
+impl Block {
+    /// A kind of block. The code appears in messages only.
+    pub fn new(code: impl Into<String>, shape: Shape) -> Self {
+        Self(Arc::new((code.into(), shape)))
+    }
+
+    /// The empty block.
+    pub fn air() -> &'static Self {
+        &AIR
+    }
+
+    /// Fills the cells of a chunk that lie beyond the world's edge.
+    pub fn outside() -> &'static Self {
+        &OUTSIDE
+    }
+
+    /// The code, such as `game:rock-granite`.
+    pub fn code(&self) -> &str {
+        &self.0.0
+    }
+
+    /// The shape.
+    pub fn shape(&self) -> &Shape {
+        &self.0.1
+    }
+
+    /// This block standing in the liquid that `liquid` is made of.
+    pub fn flooded(&self, liquid: &Self) -> Self {
+        let mut shape = Shape { fluid: liquid.shape().fluid, ..self.shape().clone() };
+        shape.opens_to = shape.opens_to.map(|opened| opened.flooded(liquid));
+        Self::new(self.code(), shape)
+    }
+
+    pub(crate) fn is_outside(&self) -> bool {
+        Arc::ptr_eq(&self.0, &OUTSIDE.0)
+    }
+}
+
+impl PartialEq for Block {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0) || self.0 == other.0
+    }
+}
+
+impl Shape {
+    /// No boxes, like air or grass.
+    pub fn empty() -> Self {
+        Self::boxes([])
+    }
+
+    /// The full cell.
+    pub fn cube() -> Self {
+        Self::boxes([[0.0, 0.0, 0.0, 1.0, 1.0, 1.0]])
+    }
+
+    /// Boxes as `[x1, y1, z1, x2, y2, z2]`, where the cell runs from 0 to 1. They are cut off
+    /// two cells beyond it, and those without volume are left out.
+    pub fn boxes(boxes: impl IntoIterator<Item = [f64; 6]>) -> Self {
+        let boxes = boxes
+            .into_iter()
+            .map(|corners| corners.map(|value| value.clamp(-MAX_REACH, 1.0 + MAX_REACH)))
+            .map(|c| Aabb {
+                min: std::array::from_fn(|i| c[i].min(c[i + 3])),
+                max: std::array::from_fn(|i| c[i].max(c[i + 3])),
+            })
+            .filter(|bounds| (0..3).all(|i| bounds.max[i] - bounds.min[i] > EPSILON))
+            .collect();
+        Self {
+            boxes,
+            steppable: true,
+            climbable: false,
+            floor_cost: 0.0,
+            fluid: Fluid::None,
+            opens_to: None,
+        }
+    }
+
+    /// Water, which costs 5 to walk or swim in.
+    pub fn water() -> Self {
+        Self { fluid: Fluid::Water { cost: WATER_COST }, ..Self::empty() }
+    }
+
+    /// Lava or fire: no body enters it or stands on it.
+    pub fn hazard() -> Self {
+        Self { fluid: Fluid::Hazard, ..Self::empty() }
+    }
+
+    /// Nobody stands on its boxes, as with a fence.
+    pub fn unsteppable(self) -> Self {
+        Self { steppable: false, ..self }
+    }
+
+    /// A ladder.
+    pub fn climbable(self) -> Self {
+        Self { climbable: true, ..self }
+    }
+
+    /// A closed door, gate or trapdoor, which a door opener can turn into `opened`.
+    pub fn opens_to(self, opened: Block) -> Self {
+        Self { opens_to: Some(opened), ..self }
+    }
+
+    /// What a move that ends on this floor, or in this water, costs beyond its length.
+    /// Below 0 counts as 0, and above 10,000 as impassable.
+    pub fn with_cost(self, cost: f64) -> Self {
+        let cost = cost.max(0.0);
+        match self.fluid {
+            Fluid::Water { .. } if cost > MAX_COST => Self { fluid: Fluid::Hazard, ..self },
+            Fluid::Water { .. } => Self { fluid: Fluid::Water { cost }, ..self },
+            _ if cost > MAX_COST => self.unsteppable(),
+            _ => Self { floor_cost: cost, ..self },
+        }
+    }
+
+    /// Whether it has any collision box.
+    pub fn is_solid(&self) -> bool {
+        !self.boxes.is_empty()
+    }
+
+    pub(crate) fn is_open_air(&self) -> bool {
+        !self.is_solid() && !self.climbable && self.fluid == Fluid::None && self.steppable
+    }
+
+    /// Whether the cell holds water.
+    pub fn is_water(&self) -> bool {
+        matches!(self.fluid, Fluid::Water { .. })
+    }
+}

@@ -1,0 +1,106 @@
+//! The live world: the one copy of the blocks that changes.
+
+use std::path::Path;
+
+use super::terrain::{self, Village};
+use super::{
+    Block, BlockCatalog, BlockSource, Blocks, Cell, Chunk, ChunkState, Column, Section, formats,
+};
+use crate::json::InputError;
+
+/// A box of blocks held in memory.
+#[derive(Debug)]
+pub struct World {
+    blocks: Blocks,
+    min: Cell,
+    max: Cell,
+    pub(crate) village: Option<Village>,
+}
+
+impl World {
+    /// Terrain from a seed, `size` blocks a side (64 to 4,096), with y from 0 to 255.
+    pub fn generate(seed: u64, size: u32, catalog: &dyn BlockCatalog) -> Self {
+        terrain::generate(seed, size, catalog)
+    }
+
+    /// Reads a Vintage Story schematic or a Moving AI map. The file is never written.
+    ///
+    /// # Errors
+    /// The file cannot be read, or is not a sound file of either format.
+    pub fn open(path: &Path, catalog: &dyn BlockCatalog) -> Result<Self, InputError> {
+        formats::open(path, catalog)
+    }
+
+    /// The world between two cells, from the sections that `chunk_at` gives for each chunk's
+    /// corner, from the bottom up. `min.y` and `max.y + 1` are multiples of 16.
+    pub(super) fn from_chunks(
+        min: Cell,
+        max: Cell,
+        mut chunk_at: impl FnMut(Cell) -> Vec<Section>,
+    ) -> Self {
+        let mut blocks = Blocks::default();
+        let inside =
+            |cell: Cell| (min.x..=max.x).contains(&cell.x) && (min.z..=max.z).contains(&cell.z);
+        for z in min.z >> 4..=max.z >> 4 {
+            for x in min.x >> 4..=max.x >> 4 {
+                let corner = Cell::new(x << 4, min.y, z << 4);
+                let mut sections = chunk_at(corner);
+                if !inside(corner) || !inside(corner.offset(15, 0, 15)) {
+                    for section in &mut sections {
+                        *section = Section::from_fn(corner, |cell| {
+                            if inside(cell) { section.get(cell) } else { Block::outside() }
+                        });
+                    }
+                }
+                blocks.load([x, z], Chunk { bottom: min.y, sections });
+            }
+        }
+        Self { blocks, min, max, village: None }
+    }
+
+    /// Air, with `ground` in the 16 layers below y = 0, up to at least `max.y`.
+    pub(super) fn flat(min: [i32; 2], max: Cell, ground: &Block) -> Self {
+        let max = Cell { y: max.y | 15, ..max };
+        let mut sections = vec![Section::filled(Block::air()); (max.y as usize + 1) / 16];
+        sections.insert(0, Section::filled(ground));
+        Self::from_chunks(Cell::new(min[0], -16, min[1]), max, |_| sections.clone())
+    }
+
+    /// The lowest and the highest cell.
+    pub fn bounds(&self) -> (Cell, Cell) {
+        (self.min, self.max)
+    }
+
+    /// The block in a cell, or `None` outside the world.
+    pub fn block(&self, cell: Cell) -> Option<&Block> {
+        self.blocks.get(cell)
+    }
+
+    /// Puts a block in a cell, and tells whether that changed anything. Outside the world it
+    /// does not.
+    pub fn set_block(&mut self, cell: Cell, block: &Block) -> bool {
+        let changes = self.block(cell).is_some_and(|old| old != block);
+        if changes {
+            self.blocks.set(cell, block);
+        }
+        changes
+    }
+
+    pub(crate) fn blocks(&self) -> &Blocks {
+        &self.blocks
+    }
+}
+
+impl BlockSource for World {
+    fn chunk(&self, x: i32, z: i32) -> ChunkState {
+        match self.blocks.column(x, z) {
+            Column::Loaded(chunk) => ChunkState::Loaded(chunk.heights()),
+            Column::Unloaded => ChunkState::Unloaded,
+            Column::Absent => ChunkState::Absent,
+        }
+    }
+
+    fn section(&self, origin: Cell) -> Section {
+        self.blocks.section(origin).cloned().unwrap_or_else(|| Section::filled(Block::air()))
+    }
+}

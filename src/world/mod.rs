@@ -1,0 +1,34 @@
+//! Cells, blocks and their boxes, chunks, terrain, and world files.
+//!
+//! Navigation reads blocks only through [`BlockSource`]. [`World`] implements it as any
+//! other game's storage would.
+
+mod aabb;
+mod block;
+mod blocks;
+mod cell;
+mod entity_id;
+mod formats;
+mod grid;
+mod live;
+mod random;
+mod section;
+mod source;
+mod terrain;
+
+pub(crate) use aabb::{Aabb, EPSILON};
+pub(crate) use block::Fluid;
+pub use block::{Block, BlockCatalog, Shape};
+pub(crate) use blocks::{Blocks, Chunk, Column};
+pub use cell::{Cell, ParseCellError};
+pub use entity_id::EntityId;
+pub(crate) use formats::read_scenarios;
+pub(crate) use grid::Grid;
+pub use live::World;
+pub(crate) use random::Random;
+pub use section::Section;
+pub use source::{BlockSource, ChunkState};
+pub(crate) use terrain::{Area, MAX_SIZE, MIN_SIZE};
+
+#[cfg(test)]
+pub(crate) mod scene;
