@@ -1,1 +1,136 @@
+use std::fs;
 
+use super::*;
+
+struct Folder(tempfile::TempDir, ConfigFiles);
+
+impl Folder {
+    fn new() -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let (files, report) = ConfigFiles::open(&folder.path().join("stratum.json")).unwrap();
+        assert!(report.warnings.is_empty() && report.unused.is_empty());
+        Self(folder, files)
+    }
+
+    /// Saves a file, reloads, and returns all that the operator is told.
+    fn save(&mut self, name: &str, text: &str) -> Vec<String> {
+        fs::write(self.0.path().join(name), text).unwrap();
+        let lines = match self.1.reload() {
+            Ok(report) => [
+                report.changes,
+                report.warnings.iter().map(ToString::to_string).collect(),
+                report.unused,
+            ]
+            .concat(),
+            Err(error) => vec![error.to_string()],
+        };
+        let folder = format!("{}{}", self.0.path().display(), std::path::MAIN_SEPARATOR);
+        lines
+            .iter()
+            .map(|line| line.replace(&folder, "").replace("Performance.Pathfinding.", "~"))
+            .collect()
+    }
+
+    fn pathfinding(&mut self, members: &str) -> Vec<String> {
+        self.save("stratum.json", &format!("{{Performance: {{Pathfinding: {{\n{members}}}}}}}"))
+    }
+}
+
+#[test]
+fn a_new_file_has_comments_and_the_defaults_and_no_sidecar() {
+    let folder = Folder::new();
+    assert_eq!(folder.1.config, Config::default());
+    assert!(
+        fs::read_to_string(folder.0.path().join("stratum.json"))
+            .unwrap()
+            .contains("// The most tasks that wait")
+    );
+    assert_eq!(fs::read_dir(folder.0.path()).unwrap().count(), 1);
+}
+
+#[test]
+fn all_ten_keys_reach_their_fields_in_any_spelling() {
+    let mut folder = Folder::new();
+    let changes = folder.pathfinding(
+        "async: false, WORKERTHREADS: '3', MaxQueued: 4, MaxTaskAgeMs: 5, PriorityEnabled: 'False', PriorityQueueThreshold: 6,
+         FarTaskDistanceBlocks: 7, DropFarTasksUnderPressure: false, FailureCooldownAfterFailures: 8, FailureCooldownMs: 9,",
+    );
+    assert_eq!((changes.len(), changes[1].as_str()), (10, "~WorkerThreads: 0 -> 3"));
+    let expected = crate::pathfinding::PathfindingSettings {
+        use_async: false,
+        worker_threads: 3,
+        max_queued: 4,
+        max_task_age_ms: 5,
+        priority_enabled: false,
+        priority_queue_threshold: 6,
+        far_task_distance_blocks: 7,
+        drop_far_tasks_under_pressure: false,
+        failure_cooldown_after_failures: 8,
+        failure_cooldown_ms: 9,
+    };
+    assert_eq!(folder.1.config.pathfinding, expected);
+    assert_eq!(
+        folder.1.config.lookup("maxqueued").unwrap(),
+        "Performance.Pathfinding.MaxQueued: 4"
+    );
+}
+
+#[test]
+fn an_edit_that_is_not_valid_as_a_whole_changes_nothing() {
+    let mut folder = Folder::new();
+    assert_eq!(
+        folder.pathfinding("WorkerThreads: 4,\nMaxQueued: 'lots'"),
+        ["stratum.json:3:12: ~MaxQueued must be a whole number, not \"lots\"; keeping 512"]
+    );
+    assert_eq!(
+        folder.save("stratum.json", ""),
+        ["stratum.json:1: the file is empty; keeping the settings in force"]
+    );
+    assert_eq!(
+        folder.save("stratum.json", "{Performance: 3}"),
+        ["stratum.json:1:15: Performance must be an object in { }, not 3"]
+    );
+    assert_eq!(folder.1.config, Config::default());
+    assert_eq!(folder.pathfinding("MaxQueued: 1"), ["~MaxQueued: 512 -> 1"]);
+}
+
+#[test]
+fn typos_and_clamps_draw_a_warning_and_stratums_keys_are_listed_once() {
+    let mut folder = Folder::new();
+    assert_eq!(
+        folder.pathfinding("MaxQueud: 1,\nFailureCooldownMs: 99999,\nWorkerThreads: -1"),
+        [
+            "~FailureCooldownMs: 1500 -> 60000",
+            "stratum.json:2:11: ~MaxQueud is not a setting; did you mean ~MaxQueued?",
+            "stratum.json:3:20: ~FailureCooldownMs is 99999, outside 0 to 60000; using 60000",
+            "stratum.json:4:16: ~WorkerThreads is -1, outside 0 to 256; using 0",
+        ]
+    );
+    let mut folder = Folder::new();
+    let stratum =
+        "{ConfigVersion: 3, Anticheat: {On: true}, Performance: {ChunkIo: {}, BrandNew: {}}}";
+    assert_eq!(
+        folder.save("stratum.json", stratum),
+        ["ConfigVersion", "Anticheat", "Performance.ChunkIo", "Performance.BrandNew"]
+    );
+    assert!(folder.save("stratum.json", stratum).is_empty());
+}
+
+#[test]
+fn the_sidecar_replaces_the_whole_of_performance() {
+    let mut folder = Folder::new();
+    folder.pathfinding("MaxQueued: 9");
+    assert_eq!(
+        folder.save("stratum-performance.json", "{Pathfinding: {WorkerThreads: 5}}"),
+        [
+            "~WorkerThreads: 0 -> 5",
+            "~MaxQueued: 9 -> 512",
+            "stratum.json:2:12: ~MaxQueued is 9 here, but stratum-performance.json overrides it with 512",
+        ]
+    );
+    fs::remove_file(folder.0.path().join("stratum-performance.json")).unwrap();
+    assert_eq!(
+        folder.pathfinding("MaxQueued: 9"),
+        ["~WorkerThreads: 5 -> 0", "~MaxQueued: 512 -> 9"]
+    );
+}

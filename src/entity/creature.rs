@@ -10,7 +10,7 @@ use super::ai::Brain;
 use super::traveller::Traveller;
 use super::walker::Walker;
 use crate::pathfinding::{PathfindingSettings, TaskOptions};
-use crate::world::{Aabb, Cell, EntityId};
+use crate::world::{Cell, EntityId};
 
 pub(crate) struct Entity {
     pub(crate) id: EntityId,
@@ -36,8 +36,11 @@ impl Entity {
         Cell::containing(self.position().into())
     }
 
-    pub(crate) fn bounds(&self) -> Aabb {
-        self.kind.body.bounds(self.position().into())
+    #[cfg(test)]
+    pub(crate) fn is_inside_a_block(&self, world: &crate::world::World) -> bool {
+        let (bounds, mut pieces) = (self.kind.body.bounds(self.position().into()), Vec::new());
+        crate::nav::gather(world.blocks(), &bounds, &mut pieces);
+        pieces.iter().any(|piece| piece.is_solid_now() && piece.bounds.overlaps(&bounds))
     }
 
     /// The code of the AI task that it is running.

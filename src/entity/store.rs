@@ -139,7 +139,8 @@ impl Entities {
     pub(crate) fn census(&self) -> String {
         let mut counts = BTreeMap::new();
         self.iter().for_each(|entity| *counts.entry(entity.task()).or_insert(0) += 1);
-        counts.iter().map(|(task, count)| format!("{count} {task}")).collect::<Vec<_>>().join(", ")
+        let parts: Vec<_> = counts.iter().map(|(task, count)| format!("{count} {task}")).collect();
+        if parts.is_empty() { "none".into() } else { parts.join(", ") }
     }
 
     pub(crate) fn len(&self) -> usize {

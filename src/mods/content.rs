@@ -168,23 +168,23 @@ fn creatures(assets: &Assets, problems: &mut Vec<InputError>) -> Vec<Arc<Creatur
 
 fn population(assets: &Assets) -> Result<Vec<Herd>, InputError> {
     let table = assets.read("game:config/population")?;
-    let herds =
-        table.items("the population")?.iter().map(|row| {
-            let place =
-                match row.field::<String>("place")?.map(|place| place.to_lowercase()).as_deref() {
-                    None | Some("wild") => Place::NearPlayers,
-                    Some("village") => Place::Village,
-                    Some("pens") => Place::Pens,
-                    Some(other) => {
-                        return Err(row
-                            .error(format!("place must be wild, village or pens, not {other:?}")));
-                    }
-                };
-            Ok(Herd {
-                code: row.require("code")?.read("code")?,
-                count: row.require("count")?.read("count")?,
-                place,
-            })
-        });
+    let herds = table.items("the population")?.iter().map(|row| {
+        let place = match row.field::<String>("place")?.map(|place| place.to_lowercase()).as_deref()
+        {
+            None | Some("wild") => Place::NearPlayers,
+            Some("village") => Place::Village,
+            Some("pens") => Place::Pens,
+            Some(other) => {
+                return Err(
+                    row.error(format!("place must be wild, village or pens, not {other:?}"))
+                );
+            }
+        };
+        Ok(Herd {
+            code: row.require("code")?.read("code")?,
+            count: row.require("count")?.read("count")?,
+            place,
+        })
+    });
     herds.collect()
 }

@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use crate::world::{BlockSource, Blocks, Cell, Chunk, ChunkState, Column, Section};
 
 /// Chunks farther from the origin than this many blocks are never read.
-const MAX_COORDINATE: i32 = 1 << 25;
+pub(super) const MAX_COORDINATE: i32 = 1 << 25;
 const MAX_HEIGHT: i32 = 4096;
 
 /// The sequence number of an edit. A request can wait for the iteration that holds it.

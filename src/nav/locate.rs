@@ -2,8 +2,12 @@
 
 use smallvec::SmallVec;
 
+use super::changes::MAX_COORDINATE;
 use super::{ClassView, NodeId, Piece, Rules, gather};
 use crate::world::{Aabb, Blocks, Cell, EPSILON};
+
+/// The cell lies outside the loaded world.
+pub(crate) struct Unloaded;
 
 fn cell_y(feet: f64) -> i32 {
     (feet + EPSILON).floor() as i32
@@ -18,17 +22,21 @@ impl ClassView<'_> {
             .flat_map(move |z| (cell.x - back..=cell.x + range).map(move |x| [x, z]))
     }
 
-    /// The cell's own stances. Tells whether it has any.
-    fn stances_in(&self, cell: Cell, found: &mut Vec<NodeId>) -> bool {
+    /// The cell's own stances. Tells whether it has any. The blocks, which cost several cache
+    /// misses to reach, are looked at only if it has none.
+    fn stances_in(&self, cell: Cell, found: &mut Vec<NodeId>) -> Result<bool, Unloaded> {
         let before = found.len();
-        for anchor in self.anchors(cell, 0) {
-            found.extend(
-                self.column(anchor)
-                    .filter(|(_, feet)| cell_y(*feet) == cell.y)
-                    .map(|(node, _)| node),
-            );
+        if cell.x.unsigned_abs().max(cell.z.unsigned_abs()) <= 2 * MAX_COORDINATE as u32 {
+            let stances = self.anchors(cell, 0).flat_map(|anchor| self.column(anchor));
+            stances
+                .filter(|(_, feet)| cell_y(*feet) == cell.y)
+                .for_each(|(node, _)| found.push(node));
         }
-        found.len() > before
+        if found.len() > before || self.blocks.holds(cell) {
+            Ok(found.len() > before)
+        } else {
+            Err(Unloaded)
+        }
     }
 
     /// A goal: the cell's stances, or else those below it, never through a box.
@@ -37,21 +45,22 @@ impl ClassView<'_> {
         cell: Cell,
         pieces: &mut Vec<Piece>,
         found: &mut Vec<NodeId>,
-    ) {
-        if self.stances_in(cell, found) {
-            return;
+    ) -> Result<(), Unloaded> {
+        if self.stances_in(cell, found)? {
+            return Ok(());
         }
         let heights =
             self.anchors(cell, 0).flat_map(|anchor| self.column(anchor)).map(|(_, feet)| feet);
         let Some(feet) = heights.filter(|feet| cell_y(*feet) < cell.y).reduce(f64::max) else {
-            return;
+            return Ok(());
         };
         let centre = Aabb { min: cell.centre(), max: cell.centre() };
         let plumb_line = centre.grown(2.0 * EPSILON).between(feet, f64::from(cell.y) + 1.0);
         gather(self.blocks, &plumb_line, pieces);
         if Rules::new(self.body, pieces).is_clear(&plumb_line) {
-            self.stances_in(Cell { y: cell_y(feet), ..cell }, found);
+            self.stances_in(Cell { y: cell_y(feet), ..cell }, found)?;
         }
+        Ok(())
     }
 
     /// The stances within `tolerance` cells of the goal from which it can be seen.
@@ -77,9 +86,9 @@ impl ClassView<'_> {
         cell: Cell,
         pieces: &mut Vec<Piece>,
         found: &mut Vec<NodeId>,
-    ) {
-        if self.stances_in(cell, found) {
-            return;
+    ) -> Result<(), Unloaded> {
+        if self.stances_in(cell, found)? {
+            return Ok(());
         }
         let mut fits = false;
         for [x, z] in self.anchors(cell, 0).map(|anchor| self.body.centre(anchor)) {
@@ -93,10 +102,8 @@ impl ClassView<'_> {
                 found.extend(self.node_at([x, feet, z]));
             }
         }
-        if !fits {
-            // Only the head may be in the ceiling: the start cell itself can still be open air.
-            self.goal_stances(cell, pieces, found);
-        }
+        // Only the head may be in the ceiling: the start cell itself can still be open air.
+        if fits { Ok(()) } else { self.goal_stances(cell, pieces, found) }
     }
 
     /// The nearest stance that a body at `position` can walk straight to.
@@ -104,12 +111,18 @@ impl ClassView<'_> {
         &self,
         position: [f64; 3],
         pieces: &mut Vec<Piece>,
-    ) -> Option<NodeId> {
+        found: &mut Vec<NodeId>,
+    ) -> Result<(), Unloaded> {
         let [x, z] = self.body.anchor(position);
         if self.body.centre([x, z]) == [position[0], position[2]]
             && let Some(node) = self.node_at(position)
         {
-            return Some(node);
+            found.push(node);
+            return Ok(());
+        } else if position.iter().any(|value| value.is_nan())
+            || !self.blocks.holds(Cell::containing(position))
+        {
+            return Err(Unloaded);
         }
         let away =
             |centre: &[f64; 2]| [centre[0] - position[0], centre[1] - position[2]].map(f64::abs);
@@ -117,14 +130,15 @@ impl ClassView<'_> {
         let mut centres: SmallVec<[_; 9]> =
             around.filter(|centre| away(centre).iter().all(|d| *d <= 1.0)).collect();
         centres.sort_by_key(|centre| (away(centre)[0].hypot(away(centre)[1]) / EPSILON) as u64);
-        centres.into_iter().find_map(|centre| {
+        found.extend(centres.into_iter().find_map(|centre| {
             gather(self.blocks, &self.body.reach(position, centre), pieces);
             let mut node = None;
             Rules::new(self.body, pieces).moves(position, centre, |found| {
                 node = node.or_else(|| self.node_at([centre[0], found.landing(), centre[1]]));
             });
             node
-        })
+        }));
+        Ok(())
     }
 }
 

@@ -24,11 +24,11 @@ pub use builder::NavBuilder;
 pub use changes::Edit;
 pub(crate) use class::ClassView;
 pub use iteration::Iteration;
-pub(crate) use locate::line_is_clear;
+pub(crate) use locate::{Unloaded, line_is_clear};
 pub use map::{NavMap, NavReader, NavSettings};
 pub(crate) use piece::{Kind, Piece, gather};
 pub(crate) use rules::{COST_UNIT, HalfMove, Move, Rules};
 pub(crate) use tile::{DIRECTIONS, MOVE_COSTS, Node, NodeId, Tile, TilePos};
 
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;

@@ -99,6 +99,7 @@ impl Node {
     pub(super) const AFLOAT: u8 = 16;
 
     /// All its moves are steps that cost just their length.
+    #[inline]
     pub(crate) fn is_plain(&self) -> bool {
         self.flags == 0
     }

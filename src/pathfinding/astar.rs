@@ -5,11 +5,13 @@ use super::connectivity::{Connectivity, Verdict};
 use super::frontier::{Buffers, Frontier, Progress};
 use super::target::{Bank, Bounds, Escape, Stances, Target};
 use super::{Answer, Goal, Outcome, Request, Start};
-use crate::nav::{ClassView, Iteration, NodeId, Piece};
+use crate::nav::{ClassView, Iteration, NodeId, Piece, Unloaded};
 use crate::world::Cell;
 
 /// How many nodes are expanded between two looks for a cancel.
 const SLICE: u32 = 1024;
+/// How many are expanded before the first look for a proof that the goal is shut off.
+const FIRST_WALK: u32 = 8 * SLICE;
 /// The least work given to the walk that tells "no path" from "not found within the budget".
 const LAST_WALK: u32 = 20_000;
 
@@ -68,25 +70,25 @@ impl AStar {
             Goal::AnyOf(cells) => cells,
             Goal::AwayFrom(..) => &[],
         };
-        let unloaded_goals = cells.iter().filter(|cell| !class.blocks.holds(**cell)).count();
+        let unloaded_goals = self.find_goals(class, cells, request.tolerance as i32);
         if unloaded_goals > 0 && unloaded_goals == cells.len() {
             return no_path(Outcome::Unloaded, 0);
-        }
-        if let Err(outcome) = self.find_starts(class, request.start) {
+        } else if let Err(outcome) = self.find_starts(class, request.start) {
             return no_path(outcome, 0);
         }
-        self.find_goals(class, cells, request.tolerance as i32);
 
         let Self { starts, goals, goal_bounds, buffers, connectivity, .. } = self;
         let budget = request.search_depth.unwrap_or(u32::MAX);
         let mut search = Search { class, starts, buffers, connectivity, budget, cancelled };
-        let mut answer = match (&request.goal, Stances::new(goals, goal_bounds)) {
+        let mut answer = match (&request.goal, goal_bounds.len()) {
             (Goal::AwayFrom(threat, distance), _) => {
                 search.toward(&Escape::new(class.body, *threat, *distance))
             }
-            (_, Some(stances)) => search.toward(&stances),
-            (_, None) => no_path(Outcome::Unreachable, 0),
+            (_, 0) => no_path(Outcome::Unreachable, 0),
+            (_, 1) => search.toward(&Stances::<1>::new(goals, goal_bounds)),
+            _ => search.toward(&Stances::<8>::new(goals, goal_bounds)),
         };
+        self.buffers.trim();
         if unloaded_goals > 0 && answer.outcome == Outcome::Unreachable {
             answer.outcome = Outcome::Unloaded;
         }
@@ -95,32 +97,30 @@ impl AStar {
 
     fn find_starts(&mut self, class: ClassView, start: Start) -> Result<(), Outcome> {
         self.starts.clear();
-        match start {
-            Start::Cell(cell) if class.blocks.holds(cell) => {
-                class.start_stances(cell, &mut self.pieces, &mut self.starts);
-            }
-            Start::Position(at)
-                if at.iter().all(|v| v.is_finite()) && class.blocks.holds(Cell::containing(at)) =>
-            {
-                self.starts.extend(class.stance_beside(at, &mut self.pieces));
-            }
-            _ => return Err(Outcome::Unloaded),
-        }
+        let loaded = match start {
+            Start::Cell(cell) => class.start_stances(cell, &mut self.pieces, &mut self.starts),
+            Start::Position(at) => class.stance_beside(at, &mut self.pieces, &mut self.starts),
+        };
+        loaded.map_err(|Unloaded| Outcome::Unloaded)?;
         if self.starts.is_empty() { Err(Outcome::StartBlocked) } else { Ok(()) }
     }
 
-    fn find_goals(&mut self, class: ClassView, cells: &[Cell], tolerance: i32) {
+    /// Returns how many of the cells lie outside the loaded world.
+    fn find_goals(&mut self, class: ClassView, cells: &[Cell], tolerance: i32) -> usize {
         self.goals.clear();
         self.goal_bounds.clear();
-        for &cell in cells.iter().filter(|cell| class.blocks.holds(**cell)) {
+        let mut unloaded = 0;
+        for &cell in cells {
             let first = self.goals.len();
-            class.goal_stances(cell, &mut self.pieces, &mut self.goals);
-            if tolerance > 0 {
-                class.stances_near(cell, tolerance, &mut self.goals);
+            match class.goal_stances(cell, &mut self.pieces, &mut self.goals) {
+                Err(Unloaded) => unloaded += 1,
+                Ok(()) if tolerance > 0 => class.stances_near(cell, tolerance, &mut self.goals),
+                Ok(()) => {}
             }
             self.goal_bounds.extend(Bounds::around(class, &self.goals[first..]));
         }
         self.goals.sort_unstable();
+        unloaded
     }
 }
 
@@ -147,7 +147,7 @@ impl Search<'_> {
         let mut frontier = Frontier::new(self.buffers, class, starts, target, swim_limit);
         frontier.expanded = spent;
         // Each walk may cost a fraction of what the search has cost so far.
-        let mut next_walk = SLICE;
+        let mut next_walk = FIRST_WALK;
         loop {
             let outcome = match frontier
                 .run(frontier.expanded.saturating_add(SLICE).min(self.budget))
@@ -173,7 +173,7 @@ impl Search<'_> {
                 let work = if outcome.is_some() {
                     frontier.expanded.max(LAST_WALK)
                 } else {
-                    frontier.expanded / 2
+                    frontier.expanded / 4
                 };
                 verdict = self.connectivity.walk(class, starts, goals, work);
                 next_walk = frontier.expanded.saturating_mul(4);

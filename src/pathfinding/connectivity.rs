@@ -29,6 +29,7 @@ type ComponentId = (TilePos, u32);
 pub(super) struct Connectivity {
     seen: FxHashMap<ComponentId, End>,
     sides: [Side; 2],
+    last_reached: Option<(End, ComponentId)>,
     met: bool,
 }
 
@@ -99,7 +100,7 @@ impl Connectivity {
         // Clearing costs as much as the table is large, and most walks are tiny.
         self.seen.clear();
         self.seen.shrink_to(1024);
-        self.met = false;
+        (self.last_reached, self.met) = (None, false);
         for (end, nodes) in [(End::Start, starts), (End::Goal, goals)] {
             let side = &mut self.sides[end as usize];
             side.found.clear();
@@ -115,7 +116,7 @@ impl Connectivity {
         let side = &mut self.sides[end as usize];
         side.work += 1;
         // The exits of a tile mostly lead, one after another, to the same component.
-        if side.found.last() != Some(&component) {
+        if self.last_reached.replace((end, component)) != Some((end, component)) {
             let first_by = *self.seen.entry(component).or_insert_with(|| {
                 side.found.push(component);
                 end

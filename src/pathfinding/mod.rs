@@ -11,6 +11,7 @@ mod deques;
 mod frontier;
 mod ledger;
 mod open_list;
+mod pages;
 mod pool;
 mod queue;
 mod request;

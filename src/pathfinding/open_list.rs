@@ -12,7 +12,8 @@ pub(super) const NONE: u32 = u32::MAX;
 #[derive(Clone, Copy)]
 pub(super) struct Entry {
     pub(super) page: u32,
-    pub(super) node: u32,
+    /// The node's place in the search's costs.
+    pub(super) slot: u32,
     pub(super) cost: u32,
     pub(super) parent: u32,
 }
@@ -20,9 +21,7 @@ pub(super) struct Entry {
 pub(super) struct OpenList {
     /// Each entry with the one below it in its bucket.
     entries: Vec<(Entry, u32)>,
-    tops: Box<[u32; BUCKETS]>,
-    /// A bit for each bucket that may hold anything.
-    filled: [u64; BUCKETS / 64],
+    tops: [u32; BUCKETS],
     /// Entries whose keys lie beyond the ring.
     distant: BinaryHeap<Reverse<(u64, u32)>>,
     key: u64,
@@ -30,25 +29,13 @@ pub(super) struct OpenList {
 
 impl Default for OpenList {
     fn default() -> Self {
-        let tops = Box::new([NONE; BUCKETS]);
-        Self {
-            entries: Vec::new(),
-            tops,
-            filled: [0; BUCKETS / 64],
-            distant: BinaryHeap::new(),
-            key: 0,
-        }
+        Self { entries: Vec::new(), tops: [NONE; BUCKETS], distant: BinaryHeap::new(), key: 0 }
     }
 }
 
 impl OpenList {
     pub(super) fn reset(&mut self, lowest_key: u64) {
-        for (word, bits) in self.filled.iter_mut().enumerate() {
-            while *bits != 0 {
-                self.tops[word * 64 + bits.trailing_zeros() as usize] = NONE;
-                *bits &= *bits - 1;
-            }
-        }
+        self.tops.fill(NONE);
         self.entries.clear();
         self.distant.clear();
         self.key = lowest_key;
@@ -67,54 +54,39 @@ impl OpenList {
         self.entries.capacity()
     }
 
-    #[inline]
     pub(super) fn push(&mut self, key: u64, entry: Entry) {
-        let id = self.entries.len() as u32;
-        let key = key.max(self.key);
-        let below = if key - self.key < BUCKETS as u64 {
-            self.stack(key, id)
+        if key < self.key + BUCKETS as u64 {
+            self.push_near(key.max(self.key), entry);
         } else {
-            self.postpone(key, id);
-            NONE
-        };
+            self.distant.push(Reverse((key, self.entries.len() as u32)));
+            self.entries.push((entry, NONE));
+        }
+    }
+
+    /// For a key that is known to lie within the ring, as it does after a move without a toll.
+    #[inline(always)]
+    pub(super) fn push_near(&mut self, key: u64, entry: Entry) {
+        debug_assert!((self.key..self.key + BUCKETS as u64).contains(&key));
+        let below =
+            std::mem::replace(&mut self.tops[key as usize % BUCKETS], self.entries.len() as u32);
         self.entries.push((entry, below));
     }
 
-    #[inline]
-    fn stack(&mut self, key: u64, id: u32) -> u32 {
-        let bucket = key as usize % BUCKETS;
-        self.filled[bucket / 64] |= 1 << (bucket % 64);
-        std::mem::replace(&mut self.tops[bucket], id)
-    }
-
-    #[cold]
-    fn postpone(&mut self, key: u64, id: u32) {
-        self.distant.push(Reverse((key, id)));
-    }
-
     /// The newest of the entries with the current key.
-    #[inline]
+    #[inline(always)]
     pub(super) fn pop(&mut self) -> Option<(u32, Entry)> {
         let top = &mut self.tops[self.key as usize % BUCKETS];
-        let id = *top;
-        let (entry, below) = *self.entries.get(id as usize)?;
-        *top = below;
-        Some((id, entry))
+        let &(entry, below) = self.entries.get(*top as usize)?;
+        Some((std::mem::replace(top, below), entry))
     }
 
     /// Moves on from an empty bucket to the next key, and tells whether there is one.
     pub(super) fn advance(&mut self) -> bool {
-        let bucket = self.key as usize % BUCKETS;
-        self.filled[bucket / 64] &= !(1 << (bucket % 64));
-        let words = self.filled.len();
-        let next = (0..=words).find_map(|step| {
-            let word = (bucket / 64 + step) % words;
-            let bits =
-                self.filled[word] & if step == 0 { u64::MAX << (bucket % 64) } else { u64::MAX };
-            (bits != 0).then(|| word * 64 + bits.trailing_zeros() as usize)
-        });
+        let (behind, ahead) = self.tops.split_at(self.key as usize % BUCKETS);
+        let filled = |tops: &[u32]| tops.iter().position(|top| *top != NONE);
+        let next = filled(ahead).or_else(|| Some(ahead.len() + filled(behind)?));
         match (next, self.distant.peek()) {
-            (Some(next), _) => self.key += (next.wrapping_sub(bucket) % BUCKETS) as u64,
+            (Some(distance), _) => self.key += distance as u64,
             (None, Some(&Reverse((key, _)))) => self.key = key,
             (None, None) => return false,
         }
@@ -122,7 +94,8 @@ impl OpenList {
             && key - self.key < BUCKETS as u64
         {
             self.distant.pop();
-            self.entries[id as usize].1 = self.stack(key, id);
+            self.entries[id as usize].1 =
+                std::mem::replace(&mut self.tops[key as usize % BUCKETS], id);
         }
         true
     }

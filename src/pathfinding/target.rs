@@ -2,13 +2,8 @@
 //!
 //! Estimates are in seventieths of a block, and never fall by more than a move costs.
 
-use smallvec::SmallVec;
-
 use crate::nav::{Body, ClassView, NodeId};
 use crate::world::Cell;
-
-/// With more goals than this, one rectangle around them all is the cheaper estimate.
-const MAX_SEPARATE_GOALS: usize = 16;
 
 pub(super) trait Target {
     /// Never more than the true cost from this anchor, and 0 wherever the target is reached.
@@ -48,7 +43,7 @@ impl Bounds {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn octile_distance(&self, [x, z]: [i32; 2]) -> u64 {
         let x = (self.min[0] - x).max(x - self.max[0]).max(0) as u64;
         let z = (self.min[1] - z).max(z - self.max[1]).max(0) as u64;
@@ -56,33 +51,25 @@ impl Bounds {
     }
 }
 
-/// Any of a sorted list of stances.
-pub(super) struct Stances<'a> {
+/// Any of a sorted list of stances, which lie within `N` rectangles.
+pub(super) struct Stances<'a, const N: usize> {
     nodes: &'a [NodeId],
-    first: Bounds,
-    others: SmallVec<[Bounds; MAX_SEPARATE_GOALS]>,
+    goals: [Bounds; N],
 }
 
-impl<'a> Stances<'a> {
-    pub(super) fn new(nodes: &'a [NodeId], goals: &[Bounds]) -> Option<Self> {
-        let (&first, others) = goals.split_first()?;
-        Some(if goals.len() > MAX_SEPARATE_GOALS {
-            Self {
-                nodes,
-                first: others.iter().copied().fold(first, Bounds::union),
-                others: SmallVec::new(),
-            }
-        } else {
-            Self { nodes, first, others: others.into() }
-        })
+impl<'a, const N: usize> Stances<'a, N> {
+    /// `goals` is not empty. If there are more than `N`, some share a rectangle.
+    pub(super) fn new(nodes: &'a [NodeId], goals: &[Bounds]) -> Self {
+        let mut shares = goals.chunks(goals.len().div_ceil(N));
+        let share = |_| shares.next().and_then(|share| share.iter().copied().reduce(Bounds::union));
+        Self { nodes, goals: std::array::from_fn(share).map(|bounds| bounds.unwrap_or(goals[0])) }
     }
 }
 
-impl Target for Stances<'_> {
-    #[inline]
+impl<const N: usize> Target for Stances<'_, N> {
+    #[inline(always)]
     fn estimate(&self, anchor: [i32; 2]) -> u64 {
-        let others = self.others.iter().map(|goal| goal.octile_distance(anchor));
-        others.fold(self.first.octile_distance(anchor), u64::min)
+        self.goals.iter().fold(u64::MAX, |least, goal| least.min(goal.octile_distance(anchor)))
     }
 
     fn is_reached(&self, node: NodeId, _anchor: [i32; 2], _afloat: bool) -> bool {
@@ -104,7 +91,7 @@ pub(super) struct Escape {
 impl Escape {
     pub(super) fn new(body: &Body, threat: Cell, distance: f64) -> Self {
         let ([x, _, z], shift) = (threat.centre(), body.centre([0, 0]));
-        Self { threat: [x - shift[0], z - shift[1]], distance: distance.clamp(0.0, 1e10) }
+        Self { threat: [x - shift[0], z - shift[1]], distance: distance.clamp(0.0, 1e8) }
     }
 
     fn shortfall(&self, anchor: [i32; 2]) -> f64 {
@@ -115,7 +102,8 @@ impl Escape {
 
 impl Target for Escape {
     fn estimate(&self, anchor: [i32; 2]) -> u64 {
-        (self.shortfall(anchor) * 70.0) as u64
+        // A straight move can gain a whole block, so a hair less than 70 keeps rounding harmless.
+        (self.shortfall(anchor) * 69.999) as u64
     }
 
     fn is_reached(&self, _node: NodeId, anchor: [i32; 2], _afloat: bool) -> bool {

@@ -118,3 +118,8 @@ pub(crate) fn random_scene(codes: &[&str], random: &mut Random) -> World {
     }
     world
 }
+
+/// The seeds of a property test. `STRATUM_HOST_SEEDS=100` runs a hundred times as many.
+pub(crate) fn seeds(usual: u64) -> std::ops::Range<u64> {
+    0..usual * std::env::var("STRATUM_HOST_SEEDS").map_or(1, |factor| factor.parse().unwrap())
+}

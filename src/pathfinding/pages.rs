@@ -1,0 +1,132 @@
+//! The cheapest known cost of each node, a *page* for each tile that the search has entered.
+//!
+//! Pages lie one after another in a single reused array, so memory follows the area searched,
+//! and stays warm in the cache from one search to the next.
+
+use rustc_hash::FxHashMap;
+
+use super::open_list::{Entry, NONE};
+use crate::nav::{ClassView, Node, NodeId, Tile, TilePos};
+
+/// The costs have this many spare slots at each end. So the slots that any `i16` step could
+/// name always exist, and the inner loop needs one bounds check for a node, not eight.
+pub(super) const REACH: usize = 1 << 15;
+
+/// What is kept between searches.
+#[derive(Default)]
+pub(super) struct PageBuffers {
+    costs: Vec<u32>,
+    numbers: FxHashMap<TilePos, u32>,
+    /// Always empty here; only its allocation is kept.
+    list: Vec<Page<'static>>,
+}
+
+pub(super) struct Pages<'a> {
+    class: ClassView<'a>,
+    pub(super) list: Vec<Page<'a>>,
+    pub(super) costs: Vec<u32>,
+    /// Where the next page will begin.
+    end: usize,
+    buffers: &'a mut PageBuffers,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Page<'a> {
+    pub(super) nodes: &'a [Node],
+    /// The slot of its first node.
+    pub(super) base: u32,
+    corner: [i32; 2],
+    pub(super) tile: &'a Tile,
+    pub(super) at: TilePos,
+    /// The pages of the 3 × 3 tiles around, once they have been looked up.
+    around: [u32; 9],
+}
+
+impl<'a> Page<'a> {
+    #[inline(always)]
+    pub(super) fn node(&self, slot: u32) -> &'a Node {
+        &self.nodes[slot.wrapping_sub(self.base) as usize]
+    }
+
+    #[inline(always)]
+    pub(super) fn anchor(&self, node: &Node) -> [i32; 2] {
+        [self.corner[0] + i32::from(node.x), self.corner[1] + i32::from(node.z)]
+    }
+}
+
+/// Empties a vector and reuses its allocation for items of another lifetime.
+fn recycle<'a>(mut pages: Vec<Page<'_>>) -> Vec<Page<'a>> {
+    pages.clear();
+    pages.into_iter().map(|_| unreachable!("the vector is empty")).collect()
+}
+
+impl<'a> Pages<'a> {
+    pub(super) fn new(class: ClassView<'a>, buffers: &'a mut PageBuffers) -> Self {
+        buffers.numbers.clear();
+        let (list, costs) =
+            (recycle(std::mem::take(&mut buffers.list)), std::mem::take(&mut buffers.costs));
+        Self { class, list, costs, end: REACH, buffers }
+    }
+
+    /// The entry that starts a search at a node.
+    pub(super) fn start_at(&mut self, id: NodeId) -> Option<Entry> {
+        let page = self.enter(id.tile)?;
+        let slot = self.list[page as usize].base + id.index;
+        self.costs[slot as usize] = 0;
+        Some(Entry { page, slot, cost: 0, parent: NONE })
+    }
+
+    fn enter(&mut self, at: TilePos) -> Option<u32> {
+        if let Some(&page) = self.buffers.numbers.get(&at) {
+            return Some(page);
+        }
+        let tile = self.class.tile(at)?;
+        let (page, base, nodes) = (self.list.len() as u32, self.end, &tile.graph.nodes);
+        self.end += nodes.len();
+        self.costs.resize(self.costs.len().max(self.end + REACH), 0);
+        self.costs[base..self.end].fill(u32::MAX);
+        self.list.push(Page {
+            nodes,
+            base: base as u32,
+            corner: at.grid_corner(),
+            tile,
+            at,
+            around: [NONE; 9],
+        });
+        self.buffers.numbers.insert(at, page);
+        Some(page)
+    }
+
+    /// The entry for the real node that a ghost stands for, if this is its cheapest so far.
+    pub(super) fn cross(&mut self, ghost: Entry) -> Option<Entry> {
+        let from = &self.list[ghost.page as usize];
+        let crossing = from.tile.graph.crossing(ghost.slot - from.base);
+        let [x, z] = [i32::from(crossing.side[0]), i32::from(crossing.side[1])];
+        let side = ((z + 1) * 3 + x + 1) as usize;
+        let mut page = from.around[side];
+        if page == NONE {
+            page = self.enter(from.at.offset([x, z]))?;
+            self.list[ghost.page as usize].around[side] = page;
+        }
+        let to = &self.list[page as usize];
+        let slot = to.base + to.tile.graph.arrival(crossing);
+        let known = &mut self.costs[slot as usize];
+        (ghost.cost < *known).then(|| {
+            *known = ghost.cost;
+            Entry { page, slot, ..ghost }
+        })
+    }
+}
+
+impl Drop for Pages<'_> {
+    fn drop(&mut self) {
+        self.buffers.list = recycle(std::mem::take(&mut self.list));
+        self.buffers.costs = std::mem::take(&mut self.costs);
+    }
+}
+
+impl PageBuffers {
+    pub(super) fn capacity(&self) -> usize {
+        self.costs.capacity()
+    }
+}

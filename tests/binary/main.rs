@@ -1,0 +1,7 @@
+//! Drives the real program, and waits on its output rather than on the clock.
+
+#![cfg(feature = "server")]
+
+mod path;
+mod running;
+mod server;

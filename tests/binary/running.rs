@@ -1,0 +1,108 @@
+//! A server process in a folder of its own.
+
+use std::io::{BufRead, BufReader, Write};
+use std::path::PathBuf;
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{Receiver, channel};
+use std::time::{Duration, Instant};
+use std::{fs, thread};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+/// Only keeps a broken server from hanging the tests.
+const PATIENCE: Duration = Duration::from_secs(120);
+
+pub struct Running {
+    pub child: Child,
+    pub folder: TempDir,
+    lines: Receiver<String>,
+    seen: Vec<String>,
+}
+
+pub fn program() -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_stratum-host"));
+    command.env_remove("RUST_LOG");
+    command
+}
+
+pub fn config(pathfinding: &str) -> String {
+    format!(
+        "{{\"Logging\": {{\"ThreadReportMs\": 100}}, \"Performance\": {{\"Pathfinding\": {{\n{pathfinding}}}}}}}"
+    )
+}
+
+impl Running {
+    pub fn start(pathfinding: &str, flags: &str) -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        fs::write(folder.path().join("stratum.json"), config(pathfinding)).unwrap();
+        let mut child = program()
+            .current_dir(&folder)
+            .args(
+                "--dataPath . --size 96 --report report.json"
+                    .split(' ')
+                    .chain(flags.split_whitespace()),
+            )
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let (output, (sender, lines)) = (BufReader::new(child.stdout.take().unwrap()), channel());
+        thread::spawn(move || {
+            output.lines().map_while(Result::ok).try_for_each(|line| sender.send(line))
+        });
+        let mut running = Self { child, folder, lines, seen: Vec::new() };
+        running.expect("Server ready");
+        running
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    /// Reads on to the next line that holds `text`.
+    #[track_caller]
+    pub fn expect(&mut self, text: &str) -> String {
+        let deadline = Instant::now() + PATIENCE;
+        while let Ok(line) =
+            self.lines.recv_timeout(deadline.saturating_duration_since(Instant::now()))
+        {
+            self.seen.push(line.clone());
+            if line.contains(text) {
+                return line;
+            }
+        }
+        panic!(
+            "no line holds {text:?}; the last were:\n{}",
+            self.seen[self.seen.len().saturating_sub(30)..].join("\n")
+        );
+    }
+
+    #[track_caller]
+    pub fn command(&mut self, line: &str, answer: &str) -> String {
+        writeln!(self.child.stdin.as_ref().unwrap(), "{line}").unwrap();
+        self.expect(answer)
+    }
+
+    /// Waits for a clean stop, checks that the counts add up, and returns the report.
+    #[track_caller]
+    pub fn report(mut self) -> Value {
+        self.expect("Stopped the server!");
+        assert!(self.child.wait().unwrap().success());
+        let report: Value =
+            serde_json::from_slice(&fs::read(self.path("report.json")).unwrap()).unwrap();
+        let tasks = &report["pathfinding"];
+        let ended = ["searched", "cancelled", "failed", "pending"].map(|key| &tasks[key]);
+        let all = ended.into_iter().chain(tasks["dropped"].as_object().unwrap().values());
+        assert_eq!(tasks["submitted"], all.map(|count| count.as_u64().unwrap()).sum::<u64>());
+        assert_eq!(tasks["failed"], 0);
+        report
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        self.child.kill().ok();
+        self.child.wait().ok();
+    }
+}
