@@ -3,10 +3,9 @@
 use glam::DVec3;
 
 use super::ServerOptions;
-use crate::entity::{Entities, Entity, TICKS_PER_SECOND, surface_point};
-use crate::nav::Piece;
+use crate::entity::{Entities, Entity, TICKS_PER_SECOND};
 use crate::pathfinding::{PathQueue, Request, Start, TaskOptions};
-use crate::world::{Cell, Random, World};
+use crate::world::{Area, Cell, Random, World};
 
 const GOAL_DISTANCES: (f64, f64) = (8.0, 200.0);
 const TRIES_PER_GOAL: usize = 8;
@@ -30,18 +29,12 @@ pub(super) struct BulkRequests {
     per_second: u32,
     rate: Rate,
     random: Random,
-    pieces: Vec<Piece>,
 }
 
 impl BulkRequests {
     pub(super) fn new(options: &ServerOptions) -> Self {
         let random = Random::new(options.seed ^ 0xB01C);
-        Self {
-            per_second: options.requests_per_second,
-            rate: Rate::default(),
-            random,
-            pieces: Vec::new(),
-        }
+        Self { per_second: options.requests_per_second, rate: Rate::default(), random }
     }
 
     /// Nobody reads the answers, and no creature's own task is cancelled.
@@ -62,17 +55,14 @@ impl BulkRequests {
         }
     }
 
-    /// A column of the world, and a place to stand in it if it has one.
+    /// A cell at the top of the world. The worker finds the ground below it, so that a flood
+    /// of requests costs the tick no look at any block.
     fn goal(&mut self, world: &World, owner: &Entity) -> Cell {
-        let mut column = owner.cell();
-        for _ in 0..TRIES_PER_GOAL {
+        let (min, max) = world.bounds();
+        let mut goals = (0..TRIES_PER_GOAL).map(|_| {
             let [x, z] = self.random.offset(GOAL_DISTANCES.0, GOAL_DISTANCES.1);
-            column = Cell::containing((owner.position() + DVec3::new(x, 0.0, z)).into());
-            if world.block(column).is_some() {
-                break;
-            }
-        }
-        let ground = surface_point(world.blocks(), &owner.kind.body, column, &mut self.pieces);
-        ground.map_or(column, |point| Cell::containing(point.into()))
+            Cell { y: max.y, ..Cell::containing((owner.position() + DVec3::new(x, 0.0, z)).into()) }
+        });
+        goals.find(|goal| Area::between(min, max).contains(*goal)).unwrap_or(max)
     }
 }
