@@ -61,6 +61,9 @@ mod config;
 pub mod server;
 
 #[cfg(feature = "server")]
+mod scripts;
+
+#[cfg(feature = "server")]
 mod admin;
 
 #[cfg(feature = "server")]

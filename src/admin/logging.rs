@@ -35,7 +35,10 @@ impl Log {
         let lost = Arc::<AtomicU64>::default();
         let outlet = Outlet { items: items.clone(), lost: lost.clone() };
         thread::Builder::new().name("log".into()).spawn(move || write_out(&received, &lost))?;
-        Builder::from_env(Env::default().default_filter_or("info"))
+        // On top of `info`, so that an empty or mistyped filter does not silence the log.
+        Builder::new()
+            .filter_level(log::LevelFilter::Info)
+            .parse_env(Env::default())
             .format(|out, record| {
                 out.write_all(line(record.level(), &record.args().to_string()).as_bytes())
             })

@@ -2,9 +2,12 @@
 //!
 //! Exit status: 0 done, 1 the input is wrong, 2 the command line is wrong.
 
+mod check;
+mod mod_flags;
 mod path;
 mod queries;
 mod serve;
+mod world_info;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -29,6 +32,11 @@ struct Arguments {
 enum Command {
     /// Find paths in a world file, without a server
     Path(path::Flags),
+    /// Load the config and the mods, run nothing, and report every problem
+    Check(check::Flags),
+    /// Look into a world file
+    #[command(subcommand)]
+    World(world_info::Command),
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -37,6 +45,9 @@ enum Failure {
     Input(#[from] InputError),
     #[error("{0}")]
     Usage(String),
+    /// The input is wrong, and the details have been printed.
+    #[error("{0}")]
+    Verdict(String),
     #[error(transparent)]
     System(#[from] io::Error),
 }
@@ -46,6 +57,8 @@ pub fn main() -> ExitCode {
     let arguments = Arguments::parse();
     let result = match arguments.command {
         Some(Command::Path(flags)) => path::run(&flags),
+        Some(Command::Check(flags)) => check::run(&flags),
+        Some(Command::World(command)) => world_info::run(&command),
         None => serve::run(arguments.server),
     };
     match result {
@@ -64,4 +77,9 @@ pub fn main() -> ExitCode {
 /// Writes to standard error. Unlike `eprintln!`, it does not panic when that is closed.
 fn tell(severity: &str, message: &dyn std::fmt::Display) {
     writeln!(io::stderr(), "{severity}: {message}").ok();
+}
+
+fn write_json(out: &mut impl Write, value: &impl serde::Serialize) -> io::Result<()> {
+    serde_json::to_writer(&mut *out, value)?;
+    writeln!(out)
 }

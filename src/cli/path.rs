@@ -7,9 +7,9 @@ use std::time::{Duration, Instant};
 use clap::{ArgGroup, Args};
 use serde::Serialize;
 
+use super::mod_flags::ModFlags;
 use super::queries::{self, Options};
-use super::{Failure, tell};
-use crate::mods::Content;
+use super::{Failure, tell, write_json};
 use crate::nav::{NavMap, NavSettings};
 use crate::pathfinding::{AStar, Answer, Path, Request};
 use crate::world::{Cell, World};
@@ -41,9 +41,8 @@ pub(super) struct Flags {
     /// One line of JSON for all the requests, with the time taken
     #[arg(long)]
     summary: bool,
-    /// A folder of mods; repeatable
-    #[arg(long = "addModPath", value_name = "DIR")]
-    mod_paths: Vec<PathBuf>,
+    #[command(flatten)]
+    mods: ModFlags,
     #[command(flatten)]
     options: Options,
 }
@@ -66,11 +65,11 @@ struct Summary {
 }
 
 pub(super) fn run(flags: &Flags) -> Result<(), Failure> {
-    let content = Content::load(&flags.mod_paths)?;
-    content.problems.iter().for_each(|problem| tell("warning", problem));
+    let content = flags.mods.load()?;
     let template = flags.options.template(&content).map_err(Failure::Usage)?;
+    let world = World::open(&flags.world, &content)?;
     let requests = match &flags.queries {
-        Some(path) => queries::read(path, &template, &content)?,
+        Some(path) => queries::read(path, &template, &content, &world)?,
         None => flags
             .from
             .zip(flags.to)
@@ -78,7 +77,9 @@ pub(super) fn run(flags: &Flags) -> Result<(), Failure> {
             .into_iter()
             .collect(),
     };
-    let world = World::open(&flags.world, &content)?;
+    if requests.is_empty() {
+        tell("warning", &"the file holds no requests");
+    }
     if let Some(guesses) = content.describe_guesses() {
         tell("warning", &guesses);
     }
@@ -137,11 +138,6 @@ impl<'a> AnswerLine<'a> {
             expanded: *expanded,
         }
     }
-}
-
-fn write_json(out: &mut impl Write, value: &impl Serialize) -> io::Result<()> {
-    serde_json::to_writer(&mut *out, value)?;
-    writeln!(out)
 }
 
 fn write_text(out: &mut impl Write, answer: &Answer, with_waypoints: bool) -> io::Result<()> {

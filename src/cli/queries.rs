@@ -1,15 +1,17 @@
 //! Reads a file of requests: JSON Lines, or a Moving AI scenario file.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use clap::Args;
 use serde::Deserialize;
 
+use super::tell;
 use crate::json::{self, InputError, Node, Value};
 use crate::mods::Content;
 use crate::nav::Body;
 use crate::pathfinding::{Goal, MAX_GOALS, MAX_TOLERANCE, Request};
-use crate::world::{Cell, read_scenarios};
+use crate::world::{Cell, World, read_scenarios};
 
 const KEYS: &str = "from to goals fleeFrom fleeDistance tolerance searchDepth creature width height step fall swims \
     climbs opensDoors why expect";
@@ -95,30 +97,56 @@ pub(super) fn read(
     path: &Path,
     template: &Request,
     content: &Content,
+    world: &World,
 ) -> Result<Vec<Request>, InputError> {
     let (text, file) = (json::read_text(path)?, path.display().to_string());
     if let Some(scenarios) = read_scenarios(&text, &file) {
-        return Ok(scenarios?.into_iter().map(|(from, to)| between(template, from, to)).collect());
+        let (scenarios, (_, max)) = (scenarios?, world.bounds());
+        if let Some([width, height]) =
+            scenarios.iter().map(|one| one.map_size).find(|size| *size != [max.x + 1, max.z + 1])
+        {
+            tell(
+                "warning",
+                &format!(
+                    "{file} is for a map of {width} by {height}, and this world is of another size"
+                ),
+            );
+        }
+        return Ok(scenarios.into_iter().map(|one| between(template, one.from, one.to)).collect());
     }
     let nodes = json::parse_sequence(&text, &file)?;
     let requests = nodes.iter().flat_map(|node| match &node.value {
         Value::Array(items) => items,
         _ => std::slice::from_ref(node),
     });
-    requests.map(|node| request(node.expect_object("a request")?, template, content)).collect()
+    let mut ignored = HashSet::new();
+    requests
+        .map(|node| request(node.expect_object("a request")?, template, content, &mut ignored))
+        .collect()
 }
 
-fn request(node: &Node, template: &Request, content: &Content) -> Result<Request, InputError> {
-    // A mistyped key would silently give the path of another body. Others, such as an id, do no harm.
-    for (name, value) in node.members().filter(|(name, _)| (4..40).contains(&name.len())) {
-        let distance =
-            |key: &&str| strsim::damerau_levenshtein(&key.to_lowercase(), &name.to_lowercase());
-        if let Some(likely) =
-            KEYS.split_whitespace().min_by_key(distance).filter(|key| distance(key) == 1)
-        {
-            return Err(
-                value.error(format!("{name} is not a key of a request; did you mean {likely}?"))
-            );
+fn request(
+    node: &Node,
+    template: &Request,
+    content: &Content,
+    ignored: &mut HashSet<String>,
+) -> Result<Request, InputError> {
+    // A mistyped key would silently give the path of another body.
+    for (name, value) in node.members() {
+        let distance = |key: &&str| {
+            strsim::damerau_levenshtein(&key.to_lowercase(), &format!("{name:.40}").to_lowercase())
+        };
+        match KEYS.split_whitespace().map(|key| (distance(&key), key)).min() {
+            Some((0, _)) => {}
+            Some((1, likely)) if name.len() > 3 => {
+                return Err(value
+                    .error(format!("{name} is not a key of a request; did you mean {likely}?")));
+            }
+            _ if ignored.insert(name.to_owned()) => tell(
+                "warning",
+                &value.error(format!("{name:.40} is not a key of a request, and is ignored")),
+            ),
+            _ => {}
         }
     }
     let request = between(template, cell(node.require("from")?, "from")?, goal(node)?);

@@ -2,28 +2,27 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use clap::{Args, value_parser};
 use signal_hook::consts::{SIGINT, SIGTERM};
 
 use super::Failure;
+use super::mod_flags::{Folders, Layout, MOD_CONFIG, ModFlags};
 use crate::admin::{Log, start_console};
 use crate::json::InputError;
+use crate::scripts::Scripts;
 use crate::server::{Server, ServerOptions, StartError};
 use crate::world::{MAX_SIZE, MIN_SIZE};
 
 #[derive(Args)]
 pub(super) struct Flags {
-    /// The folder of stratum.json, Mods, Saves and Logs [default: config, mods and data]
-    #[arg(long = "dataPath", value_name = "DIR")]
-    data_path: Option<PathBuf>,
-    /// Another config file; it is created if it is missing
-    #[arg(long, value_name = "FILE")]
-    config: Option<PathBuf>,
-    /// Another folder of mods; repeatable
-    #[arg(long = "addModPath", value_name = "DIR")]
-    mod_paths: Vec<PathBuf>,
+    #[command(flatten)]
+    folders: Folders,
+    #[command(flatten)]
+    mods: ModFlags,
     /// A Vintage Story schematic or a Moving AI map, in place of generated terrain
     #[arg(long, value_name = "FILE")]
     world: Option<PathBuf>,
@@ -82,16 +81,17 @@ fn cannot(verb: &str, path: &Path) -> impl FnOnce(std::io::Error) -> InputError 
 impl Flags {
     /// Also creates the folders that are missing.
     fn options(&self) -> Result<ServerOptions, InputError> {
-        let (config, mods, data) = match &self.data_path {
-            Some(folder) => (folder.join("stratum.json"), folder.join("Mods"), folder.as_path()),
-            None => ("config/stratum.json".into(), "mods".into(), Path::new("data")),
-        };
-        for folder in [&mods, &data.join("Saves"), &data.join("Logs")] {
+        let Layout { config, mods, data } = self.folders.layout();
+        for folder in [&mods, &data.join("Saves"), &data.join("Logs"), &data.join(MOD_CONFIG)] {
             fs::create_dir_all(folder).map_err(cannot("created", folder))?;
         }
+        let sources = self.mods.sources(&[mods]);
         Ok(ServerOptions {
-            config_file: Some(self.config.clone().unwrap_or(config)),
-            mod_folders: [mods].into_iter().chain(self.mod_paths.iter().cloned()).collect(),
+            config_file: Some(config),
+            mod_folders: sources.paths,
+            installed_game: sources.installed_game,
+            world_settings: sources.settings,
+            mod_config_folder: Some(data.join(MOD_CONFIG)),
             world_file: self.world.clone(),
             seed: self.seed as u64,
             size: self.size,
@@ -117,6 +117,16 @@ pub(super) fn run(flags: Flags) -> Result<(), Failure> {
     let options = flags.options()?;
     // A report that cannot be written should fail now, not after an hour's run.
     if let Some(path) = &flags.report {
+        let inputs = [&options.config_file, &options.world_file].into_iter().flatten();
+        if inputs.into_iter().any(|input| {
+            input == path
+                || input.canonicalize().is_ok_and(|real| path.canonicalize().ok() == Some(real))
+        }) {
+            return Err(Failure::Usage(format!(
+                "--report {} would overwrite the config or the world",
+                path.display()
+            )));
+        }
         let existed = path.exists();
         fs::File::options()
             .create(true)
@@ -128,14 +138,18 @@ pub(super) fn run(flags: Flags) -> Result<(), Failure> {
         }
     }
 
-    let server = Server::start(&options).map_err(|error| match error {
+    // Registered first, so that a signal during a long start also ends in a clean stop.
+    let stop = Arc::<AtomicBool>::default();
+    for signal in [SIGINT, SIGTERM] {
+        signal_hook::flag::register(signal, Arc::clone(&stop))?;
+    }
+    let mut server = Server::start_with_stop_flag(&options, stop).map_err(|error| match error {
         StartError::Input(error) => Failure::Input(error),
         StartError::Population(message) => Failure::Usage(message),
         other => Failure::System(std::io::Error::other(other)),
     })?;
-    for signal in [SIGINT, SIGTERM] {
-        signal_hook::flag::register(signal, server.handle().stop)?;
-    }
+    server.add_plugin(Box::new(Scripts::default()));
+
     start_console(server.handle())?;
     let status = server.run();
     if let Some(path) = &flags.report {

@@ -66,7 +66,13 @@ impl ConfigFiles {
             create(main).map_err(|error| {
                 InputError::new(main.display(), format!("cannot be created: {error}"))
             })?;
+            log::info!("Created {} with the default settings", main.display());
         }
+        Self::read(main)
+    }
+
+    /// Reads the config without creating anything.
+    pub(crate) fn read(main: &Path) -> Result<(Self, Report), InputError> {
         let sidecar = main.with_file_name(SIDECAR);
         let mut files = Self {
             main: main.into(),
@@ -104,15 +110,21 @@ impl ConfigFiles {
         let texts = self.read_texts();
         let in_force = self.texts.replace(texts.clone()).map(|_| &self.config);
         let read = |text: &str, path: &Path, prefix| {
-            let root =
-                json::parse(text, &path.display().to_string()).map_err(|error| match in_force {
+            let (root, repeats) = json::parse_noting_repeats(text, &path.display().to_string())
+                .map_err(|error| match in_force {
                     Some(_) => error.followed_by("keeping the settings in force"),
                     None => error,
                 })?;
-            Reading::of(&root, prefix, in_force)
+            let mut reading = Reading::of(&root, prefix, in_force)?;
+            reading.warnings.extend(repeats);
+            Ok::<_, InputError>(reading)
         };
         let missing =
             || InputError::new(self.main.display(), "is missing; keeping the settings in force");
+        let texts = Texts {
+            main: texts.main.map(|text| text.or(in_force.is_none().then(|| "{}".into()))),
+            ..texts
+        };
         let mut reading = read(&texts.main?.ok_or_else(missing)?, &self.main, "")?;
         if let Some(text) = texts.sidecar? {
             reading = overridden(reading, read(&text, &self.sidecar, "Performance.")?);

@@ -4,11 +4,13 @@
 //! The files are the operator's. Only a missing main file is ever written, and an edit that is
 //! not valid as a whole changes nothing.
 
+mod file_events;
 mod files;
 mod keys;
 mod read;
 mod watcher;
 
+pub(crate) use file_events::FileEvents;
 pub(crate) use files::ConfigFiles;
 pub(crate) use keys::Config;
 pub(crate) use watcher::{ConfigWatcher, ReloadRequests};

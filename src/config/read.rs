@@ -52,6 +52,10 @@ impl Reading {
                     Some(config) => error.followed_by(format!("keeping {}", key.value(config))),
                     None => error,
                 })?;
+            } else if path.eq_ignore_ascii_case("Performance.Performance") {
+                return Err(node.error(
+                    "the sidecar holds what is inside Performance, so remove that wrapper",
+                ));
             } else if let Some(section) = KEYS.iter().find_map(as_section) {
                 if !node.is_null() {
                     self.section(node.expect_object(&path)?, section, in_force)?;

@@ -10,7 +10,7 @@ use super::ai::Brain;
 use super::traveller::Traveller;
 use super::walker::Walker;
 use crate::pathfinding::{PathfindingSettings, TaskOptions};
-use crate::world::{Cell, EntityId};
+use crate::world::EntityId;
 
 pub(crate) struct Entity {
     pub(crate) id: EntityId,
@@ -32,8 +32,9 @@ impl Entity {
         self.walker.motion.position
     }
 
-    pub(crate) fn cell(&self) -> Cell {
-        Cell::containing(self.position().into())
+    #[cfg(test)]
+    pub(crate) fn cell(&self) -> crate::world::Cell {
+        crate::world::Cell::containing(self.position().into())
     }
 
     #[cfg(test)]

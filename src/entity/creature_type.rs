@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::TaskConfig;
+use super::{Emotion, TaskConfig};
 use crate::nav::Body;
 
 pub(crate) struct CreatureType {
@@ -11,6 +11,8 @@ pub(crate) struct CreatureType {
     /// Its place among all types, by which tasks know their targets.
     pub(crate) index: usize,
     pub(crate) body: Body,
+    pub(crate) habitat: Habitat,
+    pub(crate) emotions: Vec<Emotion>,
     pub(crate) max_health: f64,
     pub(crate) fall_damage_multiplier: f64,
     pub(crate) is_player: bool,
@@ -24,4 +26,14 @@ pub(crate) struct CreatureType {
 pub(crate) struct Despawn {
     pub(crate) distance: f64,
     pub(crate) after: Duration,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Habitat {
+    Land,
+    /// It floats on water.
+    Sea,
+    /// These two have no weight, and stay where they are put.
+    Air,
+    Underwater,
 }

@@ -4,7 +4,7 @@ use glam::DVec3;
 use slotmap::SecondaryMap;
 
 use super::{Entity, Key};
-use crate::world::Aabb;
+use crate::world::{Aabb, EntityId};
 
 /// Squares of 16 blocks, in a table that wraps around, so any coordinates fit.
 const SQUARE: f64 = 16.0;
@@ -13,6 +13,7 @@ const SQUARES: i32 = 64;
 #[derive(Clone, Copy)]
 pub(super) struct Sighting {
     pub(super) key: Key,
+    pub(super) id: EntityId,
     pub(super) position: DVec3,
     pub(super) kind: usize,
     pub(super) width: f64,
@@ -54,6 +55,7 @@ impl Crowd {
             let (kind, body) = (entity.kind.index, &entity.kind.body);
             let sighting = Sighting {
                 key,
+                id: entity.id,
                 position: entity.position(),
                 kind,
                 width: body.width,

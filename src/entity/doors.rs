@@ -32,7 +32,7 @@ impl Doors {
         &mut self,
         world: &mut World,
         is_occupied: impl Fn(&Aabb) -> bool,
-        changed: &mut Vec<Cell>,
+        changed: &mut Vec<(Cell, Block)>,
     ) {
         self.open.retain_mut(|door| {
             door.ticks = door.ticks.saturating_add(1);
@@ -44,7 +44,7 @@ impl Doors {
                 if world.block(*cell) == closed.shape().opens_to.as_ref()
                     && world.set_block(*cell, closed)
                 {
-                    changed.push(*cell);
+                    changed.extend(closed.shape().opens_to.clone().map(|opened| (*cell, opened)));
                 }
             }
             false
@@ -62,7 +62,7 @@ impl Doors {
             let parts: Vec<_> = (0..).map_while(closed_part).chain(below).collect();
             for (cell, closed) in &parts {
                 world.set_block(*cell, closed.shape().opens_to.as_ref().unwrap_or(closed));
-                changed.push(*cell);
+                changed.push((*cell, closed.clone()));
             }
             self.open.push(OpenDoor { parts, ticks: 0 });
         }

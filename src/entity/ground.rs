@@ -2,6 +2,7 @@
 
 use glam::DVec3;
 
+use super::{CreatureType, Habitat};
 use crate::nav::{Body, Kind, Piece, Rules, gather};
 use crate::world::{Blocks, Cell};
 
@@ -13,7 +14,7 @@ fn anchor(body: &Body, cell: Cell) -> [i32; 2] {
 }
 
 /// The dry stance at a cell's column that is nearest to it in height, within `range`.
-pub(super) fn dry_point(
+pub(crate) fn dry_point(
     blocks: &Blocks,
     body: &Body,
     cell: Cell,
@@ -30,7 +31,7 @@ pub(super) fn dry_point(
 }
 
 /// The dry stance in a column that is on the ground, or else its highest. `cell.y` is ignored.
-pub(crate) fn surface_point(
+pub(super) fn surface_point(
     blocks: &Blocks,
     body: &Body,
     cell: Cell,
@@ -75,4 +76,30 @@ pub(crate) fn spawn_point(blocks: &Blocks, body: &Body, cell: Cell) -> Option<DV
             .or(rules.is_clear(&body.bounds([x, y, z])).then_some(y))
             .map(|feet| DVec3::new(x, feet, z))
     })
+}
+
+/// Where in a column a creature of this type belongs: on the ground, over it, or in deep water.
+pub(crate) fn habitat_point(
+    blocks: &Blocks,
+    kind: &CreatureType,
+    cell: Cell,
+    pieces: &mut Vec<Piece>,
+) -> Option<DVec3> {
+    let body = &kind.body;
+    let ground = surface_point(blocks, body, cell, pieces);
+    let (rules, [x, z]) = (Rules::new(body, pieces), body.centre(anchor(body, cell)));
+    let afloat = || {
+        rules
+            .stances([x, z])
+            .filter(|stance| stance.afloat)
+            .last()
+            .map(|stance| DVec3::new(x, stance.feet, z))
+    };
+    let if_clear = |point: &DVec3| rules.is_clear(&body.bounds((*point).into()));
+    match kind.habitat {
+        Habitat::Land => ground,
+        Habitat::Sea => afloat(),
+        Habitat::Air => ground.map(|point| point + DVec3::Y * 3.0).filter(if_clear),
+        Habitat::Underwater => afloat().map(|point| point - DVec3::Y).filter(if_clear),
+    }
 }

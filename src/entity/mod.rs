@@ -9,17 +9,18 @@ mod crowd;
 mod doors;
 mod ground;
 mod leg;
+mod orders;
 mod phases;
 mod physics;
 mod store;
 mod traveller;
 mod walker;
 
-pub(crate) use ai::TaskConfig;
+pub(crate) use ai::{Emotion, ScriptCall, TaskConfig, hour_of_day};
 pub(crate) use creature::Entity;
-pub(crate) use creature_type::{CreatureType, Despawn};
-pub(crate) use ground::{spawn_point, surface_point};
-pub(crate) use store::{CreatureSettings, CreatureStats, Entities};
+pub(crate) use creature_type::{CreatureType, Despawn, Habitat};
+pub(crate) use ground::{dry_point, habitat_point, spawn_point};
+pub(crate) use store::{CreatureSettings, CreatureStats, Entities, Happening};
 
 pub(crate) const TICKS_PER_SECOND: u32 = 30;
 /// Physics advances by this much each tick, however long the tick took.

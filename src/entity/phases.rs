@@ -6,10 +6,10 @@ use super::ai::{Blow, Senses};
 use super::store::nearest;
 use super::traveller::Inbox;
 use super::walker::Terrain;
-use super::{Entities, Entity};
+use super::{Entities, Entity, Happening};
 use crate::nav::{Edit, Iteration};
 use crate::pathfinding::PathQueue;
-use crate::world::{Cell, EntityId, World};
+use crate::world::{Block, Cell, EntityId, World};
 
 /// Each entity measures its distance to the players once in this many ticks.
 const RANGE_CHECK_TICKS: u64 = 10;
@@ -55,10 +55,14 @@ impl Entities {
         now: Duration,
     ) {
         let mut blows = Vec::new();
+        self.script_calls.clear();
+        self.report_orders();
         for (key, entity) in self.slots.iter_mut().filter(|(_, entity)| entity.active) {
             let Some(own) = self.crowd.get(key) else { continue };
             let may_travel = entity.traveller.cooldown_left(queue.settings(), now).is_zero();
             let mut senses = Senses {
+                id: entity.id,
+                script_calls: &mut self.script_calls,
                 own,
                 body: &entity.kind.body,
                 traveller: &mut entity.traveller,
@@ -70,7 +74,7 @@ impl Entities {
                 blows: &mut blows,
                 now,
             };
-            entity.brain.think(&entity.kind.tasks, &mut senses);
+            entity.brain.think(&entity.kind, &mut senses);
             if may_travel
                 && let Some(from) = entity.walker.next_stop()
                 && let Some(request) = entity.traveller.request(entity.kind.body, from, latest, now)
@@ -82,7 +86,12 @@ impl Entities {
         for Blow { attacker, victim, damage } in blows {
             if let Some(victim) = self.slots.get_mut(victim) {
                 victim.health -= damage;
-                victim.brain.hurt_by(attacker, now);
+                victim.brain.hurt_by(attacker, &victim.kind, victim.health, now, &mut self.random);
+                if victim.health <= 0.0
+                    && let Some(killer) = self.slots.get_mut(attacker)
+                {
+                    killer.brain.has_eaten(&killer.kind, now);
+                }
             }
         }
     }
@@ -97,7 +106,7 @@ impl Entities {
         };
         for entity in self.slots.values_mut() {
             let (event, harm) =
-                entity.walker.tick(&entity.kind.body, entity.traveller.route(), &mut terrain);
+                entity.walker.tick(&entity.kind, entity.traveller.route(), &mut terrain);
             if let Some(event) = event {
                 entity.traveller.on_event(event, &mut self.stats);
             }
@@ -108,8 +117,8 @@ impl Entities {
         }
     }
 
-    /// Opens and closes doors, and returns the cells that changed.
-    pub(crate) fn swing_doors(&mut self, world: &mut World) -> Vec<Cell> {
+    /// Opens and closes doors, and returns the cells that changed, with what they held.
+    pub(crate) fn swing_doors(&mut self, world: &mut World) -> Vec<(Cell, Block)> {
         let (mut doors, mut changed) = (std::mem::take(&mut self.doors), Vec::new());
         doors.swing(world, |space| self.is_occupied(space), &mut changed);
         self.doors = doors;
@@ -127,6 +136,11 @@ impl Entities {
             if entity.health <= 0.0 {
                 self.stats.died += 1;
                 gone.push(entity.id);
+                self.happenings.push(Happening::Died(
+                    entity.id,
+                    entity.kind.clone(),
+                    entity.position(),
+                ));
             } else if lonely.is_none() {
                 entity.last_near_player = now;
             } else if lonely

@@ -12,9 +12,9 @@ use slotmap::SlotMap;
 use super::ai::Brain;
 use super::crowd::Crowd;
 use super::doors::Doors;
-use super::traveller::{Errand, Traveller};
+use super::traveller::Traveller;
 use super::walker::Walker;
-use super::{CreatureType, Entity, Key};
+use super::{CreatureType, Entity, Key, ScriptCall};
 use crate::nav::Piece;
 use crate::pathfinding::PathQueue;
 use crate::world::{Aabb, Cell, EntityId, Random};
@@ -22,8 +22,6 @@ use crate::world::{Aabb, Cell, EntityId, Random};
 /// A block this far from an entity's feet, sideways, can matter to it: half the widest body,
 /// a move, and a box that reaches out of its cell.
 const NEARBY: f64 = 8.0;
-const ORDERED_SPEED: f64 = 4.0;
-const ORDERED_SEARCH_DEPTH: u32 = 1_000_000;
 
 /// `Performance.Creatures`.
 #[derive(Clone, Debug, PartialEq)]
@@ -49,7 +47,17 @@ pub(crate) struct CreatureStats {
     pub(crate) despawned: u64,
 }
 
+#[derive(Clone)]
+pub(crate) enum Happening {
+    Spawned(EntityId),
+    Died(EntityId, Arc<CreatureType>, DVec3),
+}
+
 pub(crate) struct Entities {
+    /// For the server to take, each tick.
+    pub(crate) happenings: Vec<Happening>,
+    /// What this tick's AI has asked of scripts.
+    pub(crate) script_calls: Vec<ScriptCall>,
     pub(crate) settings: CreatureSettings,
     pub(crate) stats: CreatureStats,
     pub(super) slots: SlotMap<Key, Entity>,
@@ -61,12 +69,16 @@ pub(crate) struct Entities {
     pub(super) random: Random,
     pub(super) pieces: Vec<Piece>,
     pub(super) ticks: u64,
+    /// Where an operator has sent each entity that is still on its way.
+    pub(super) orders: BTreeMap<EntityId, Cell>,
 }
 
 impl Entities {
     pub(crate) fn new(settings: CreatureSettings, seed: u64) -> Self {
         Self {
             settings,
+            happenings: Vec::new(),
+            script_calls: Vec::new(),
             stats: CreatureStats::default(),
             slots: SlotMap::with_key(),
             keys: FxHashMap::default(),
@@ -77,6 +89,7 @@ impl Entities {
             random: Random::new(seed),
             pieces: Vec::new(),
             ticks: 0,
+            orders: BTreeMap::new(),
         }
     }
 
@@ -104,6 +117,7 @@ impl Entities {
             brain: Brain::new(kind, position, now, &mut self.random),
         });
         self.keys.insert(id, key);
+        self.happenings.push(Happening::Spawned(id));
         id
     }
 
@@ -114,12 +128,31 @@ impl Entities {
         Some(entity)
     }
 
-    /// Sends an entity to a cell, in place of whatever it was doing. Its AI resumes afterward.
-    pub(crate) fn order_to(&mut self, id: EntityId, cell: Cell) {
-        if let Some(entity) = self.keys.get(&id).and_then(|key| self.slots.get_mut(*key)) {
-            entity.brain.obey();
-            let (search_depth, speed) = (ORDERED_SEARCH_DEPTH, ORDERED_SPEED);
-            entity.traveller.go(Errand { goal: cell.into(), tolerance: 0, search_depth, speed });
+    pub(super) fn get_mut(&mut self, id: EntityId) -> Option<&mut Entity> {
+        self.slots.get_mut(*self.keys.get(&id)?)
+    }
+
+    /// Gives each entity the type that its code now names, and removes those whose type is gone.
+    pub(crate) fn retype(
+        &mut self,
+        find: impl Fn(&str) -> Option<Arc<CreatureType>>,
+        queue: &mut PathQueue,
+        now: Duration,
+    ) {
+        let mut orphans = Vec::new();
+        for entity in self.slots.values_mut() {
+            let Some(kind) = find(&entity.kind.code) else {
+                orphans.push(entity.id);
+                continue;
+            };
+            entity.health *= kind.max_health / entity.kind.max_health.max(f64::MIN_POSITIVE);
+            entity.traveller.stop();
+            entity.walker.disturb();
+            entity.brain = Brain::new(&kind, entity.position(), now, &mut self.random);
+            entity.kind = kind;
+        }
+        for id in orphans {
+            self.remove(id, queue);
         }
     }
 

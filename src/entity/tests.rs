@@ -32,12 +32,21 @@ fn kind(code: &str, body: Body, tasks: &str) -> CreatureType {
         code: code.into(),
         index: CODES.iter().position(|known| *known == code).unwrap(),
         body,
+        habitat: Habitat::Land,
+        emotions: Vec::new(),
         max_health: 10.0,
         fall_damage_multiplier: 1.0,
         is_player: code == "player",
         exempt_from_far_rule: false,
         despawn: None,
-        tasks: tasks.iter().map(|task| TaskConfig::read(task, &CODES).unwrap().unwrap()).collect(),
+        tasks: tasks
+            .iter()
+            .map(|task| {
+                TaskConfig::read(task.get("code").unwrap().as_str().unwrap(), task, &CODES)
+                    .unwrap()
+                    .unwrap()
+            })
+            .collect(),
     }
 }
 
@@ -79,7 +88,10 @@ impl Farm {
         self.entities.take_paths(&self.map.pin(), &mut self.queue, now);
         self.entities.think(&self.world, &mut self.queue, self.map.latest_edit(), now);
         self.entities.move_all(&self.world);
-        self.entities.swing_doors(&mut self.world).into_iter().for_each(|cell| self.changed(cell));
+        self.entities
+            .swing_doors(&mut self.world)
+            .into_iter()
+            .for_each(|(cell, _)| self.changed(cell));
         self.entities.reap(&mut self.queue, now);
         self.map.sync(&self.world);
         self.queue.maintain();
@@ -126,9 +138,9 @@ fn the_physics_walks_whatever_the_search_returns() {
         let body = random_body(&mut random);
         let mut cell =
             || Cell::new(random.whole(-7..=6), random.whole(-2..=5), random.whole(-7..=6));
-        let Some(start) = (0..50)
-            .find_map(|_| surface_point(farm.world.blocks(), &body, cell(), &mut Vec::new()))
-        else {
+        let Some(start) = (0..50).find_map(|_| {
+            ground::surface_point(farm.world.blocks(), &body, cell(), &mut Vec::new())
+        }) else {
             continue;
         };
         let id = farm.spawn(kind("prey", body, ""), start.into());

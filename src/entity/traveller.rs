@@ -15,6 +15,7 @@ use crate::pathfinding::{
 };
 use crate::world::Random;
 
+const SECOND_TRY: Duration = Duration::from_secs(1);
 const RETRY_SECONDS: (f64, f64) = (0.1, 0.6);
 
 /// Where a creature wants to go.
@@ -48,6 +49,9 @@ pub(super) enum Finish {
 pub(super) struct Traveller {
     errand: Option<(Errand, Phase)>,
     finish: Option<Finish>,
+    /// A change has cut its way. That may be a door that is about to close again, so the next
+    /// failure is not yet final.
+    interrupted: bool,
     failures: u32,
     cooldown_began: Option<Duration>,
 }
@@ -60,6 +64,7 @@ enum Phase {
         reason: DropReason,
         retry_at: Duration,
     },
+    DueAt(Duration),
     Waiting(PathfinderTask),
     Walking(Route),
 }
@@ -72,7 +77,7 @@ impl Traveller {
             _ => Phase::Due,
         };
         self.stop();
-        (self.errand, self.finish) = (Some((errand, phase)), None);
+        (self.errand, self.finish, self.interrupted) = (Some((errand, phase)), None, false);
     }
 
     pub(super) fn stop(&mut self) {
@@ -81,9 +86,19 @@ impl Traveller {
         }
     }
 
+    /// Stops, and forgets how the last errand ended.
+    pub(super) fn forget(&mut self) {
+        self.stop();
+        self.finish = None;
+    }
+
     /// How the last errand ended. `None` while it lasts.
     pub(super) fn finish(&self) -> Option<Finish> {
         self.finish
+    }
+
+    pub(super) fn is_underway(&self) -> bool {
+        self.errand.is_some()
     }
 
     pub(super) fn route(&mut self) -> Option<&mut Route> {
@@ -112,7 +127,9 @@ impl Traveller {
         let after = match phase {
             Phase::Due => Edit::default(),
             Phase::DueAfterEdit => latest,
-            Phase::Dropped { retry_at, .. } if now >= *retry_at => Edit::default(),
+            Phase::Dropped { retry_at, .. } | Phase::DueAt(retry_at) if now >= *retry_at => {
+                Edit::default()
+            }
             _ => return None,
         };
         let request = Request::new(body, Start::Position(from.into()), errand.goal.clone());
@@ -154,6 +171,9 @@ impl Traveller {
                         self.enter(Phase::Due);
                     }
                 }
+                None if std::mem::take(&mut self.interrupted) => {
+                    self.enter(Phase::DueAt(inbox.now + SECOND_TRY))
+                }
                 None => self.fail(answer.outcome, inbox),
             },
             Some(Ending::Dropped(reason)) => {
@@ -180,6 +200,7 @@ impl Traveller {
             && std::mem::replace(&mut route.checked_in, iteration.id()) != iteration.id()
             && !route.path.still_holds(iteration, route.next)
         {
+            self.interrupted = true;
             self.enter(Phase::Due);
         }
     }
@@ -187,7 +208,10 @@ impl Traveller {
     pub(super) fn on_event(&mut self, event: Event, stats: &mut CreatureStats) {
         match event {
             _ if self.route().is_none() => {}
-            Event::Broken => self.enter(Phase::DueAfterEdit),
+            Event::Broken => {
+                self.interrupted = true;
+                self.enter(Phase::DueAfterEdit);
+            }
             Event::Arrived => {
                 stats.arrived += 1;
                 self.end(Finish::Arrived);

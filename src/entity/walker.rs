@@ -8,7 +8,7 @@ use glam::{DVec3, Vec3Swizzles};
 use super::leg::{Leg, Stride};
 use super::physics::{Collider, Harm, Motion};
 use super::traveller::Route;
-use super::{TICK_SECONDS, TICKS_PER_SECOND};
+use super::{CreatureType, Habitat, TICK_SECONDS, TICKS_PER_SECOND};
 use crate::nav::{Body, Move, Piece, Rules, gather};
 use crate::world::{Aabb, Blocks, Cell, EPSILON};
 
@@ -86,14 +86,16 @@ impl Walker {
 
     pub(super) fn tick(
         &mut self,
-        body: &Body,
+        kind: &CreatureType,
         route: Option<&mut Route>,
         terrain: &mut Terrain,
     ) -> (Option<Event>, Harm) {
+        let body = &kind.body;
         if std::mem::take(&mut self.disturbed) && !self.survives_change(body, terrain) {
             self.leg = None;
             return (Some(Event::Broken), Harm::default());
         }
+        self.motion.resting |= matches!(kind.habitat, Habitat::Air | Habitat::Underwater);
         if self.leg.is_none() && !self.motion.resting {
             return (None, self.motion.drift(body, terrain.blocks, terrain.pieces));
         } else if self.leg.is_none() && route.is_none() {

@@ -32,6 +32,10 @@ impl InputError {
         self
     }
 
+    pub(crate) fn cause(&self) -> &str {
+        &self.cause
+    }
+
     /// The file at fault.
     pub fn file(&self) -> &str {
         &self.file

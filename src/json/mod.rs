@@ -11,8 +11,8 @@ mod typed;
 
 pub use error::InputError;
 pub(crate) use node::{Node, Value};
-pub(crate) use parse::{parse, parse_sequence};
-pub(crate) use text::read_text;
+pub(crate) use parse::{parse, parse_asset, parse_noting_repeats, parse_sequence};
+pub(crate) use text::{decode, read_text};
 
 #[cfg(test)]
 mod tests;

@@ -81,6 +81,27 @@ impl Node {
         }
     }
 
+    pub(crate) fn file(&self) -> &str {
+        &self.file
+    }
+
+    #[cfg(feature = "server")]
+    pub(crate) fn to_json(&self) -> serde_json::Value {
+        match &self.value {
+            Value::Null => serde_json::Value::Null,
+            Value::Bool(value) => (*value).into(),
+            Value::Number(value) if value.fract() == 0.0 && value.abs() < 1e15 => {
+                (*value as i64).into()
+            }
+            Value::Number(value) => (*value).into(),
+            Value::String(text) => text.as_str().into(),
+            Value::Array(items) => items.iter().map(Self::to_json).collect(),
+            Value::Object(members) => {
+                members.iter().map(|(key, node)| (key.clone(), node.to_json())).collect()
+            }
+        }
+    }
+
     /// An error that points at this value.
     pub(crate) fn error(&self, cause: impl fmt::Display) -> InputError {
         InputError::new(&self.file, cause).on_line(self.line).at_column(self.column)

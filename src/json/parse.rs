@@ -8,13 +8,31 @@ use indexmap::IndexMap;
 use super::{InputError, Node, Value};
 
 const MAX_DEPTH: usize = 128;
+const MAX_REPEATS_NOTED: usize = 20;
 const MAX_VALUES: usize = 16_000_000;
 
 /// Parses a file that holds one value. `file` is its name in errors.
 pub(crate) fn parse(text: &str, file: &str) -> Result<Node, InputError> {
+    parse_noting_repeats(text, file).map(|(node, _)| node)
+}
+
+/// Also says where a key is repeated, and so hides its earlier value.
+pub(crate) fn parse_noting_repeats(
+    text: &str,
+    file: &str,
+) -> Result<(Node, Vec<InputError>), InputError> {
     let mut parser = Parser::new(text, file);
+    Ok((parse_whole(&mut parser)?, parser.repeats))
+}
+
+/// Like [`parse`], but `True` and its like are errors, as they are in the game.
+pub(crate) fn parse_asset(text: &str, file: &str) -> Result<Node, InputError> {
+    parse_whole(&mut Parser { exact_words: true, ..Parser::new(text, file) })
+}
+
+fn parse_whole(parser: &mut Parser) -> Result<Node, InputError> {
     if parser.next_token()?.is_none() {
-        return Err(InputError::new(file, "the file is empty").on_line(1));
+        return Err(InputError::new(&parser.file, "the file is empty").on_line(1));
     }
     let node = parser.value(0)?;
     match parser.next_token()? {
@@ -42,11 +60,21 @@ struct Parser<'a> {
     line: u32,
     column: u32,
     values: usize,
+    exact_words: bool,
+    repeats: Vec<InputError>,
 }
 
 impl<'a> Parser<'a> {
     fn new(text: &'a str, file: &str) -> Self {
-        Self { rest: text, file: Arc::new(file.to_owned()), line: 1, column: 1, values: 0 }
+        Self {
+            rest: text,
+            file: Arc::new(file.to_owned()),
+            line: 1,
+            column: 1,
+            values: 0,
+            exact_words: false,
+            repeats: Vec::new(),
+        }
     }
 
     fn advance(&mut self) -> Option<char> {
@@ -119,6 +147,11 @@ impl<'a> Parser<'a> {
                 return Err(parser.unexpected("a colon after the key"));
             }
             parser.advance();
+            if members.contains_key(&key) && parser.repeats.len() < MAX_REPEATS_NOTED {
+                parser.repeats.push(
+                    parser.error(format!("{key:.80} is written twice, and only this one counts")),
+                );
+            }
             members.insert(key, parser.value(depth + 1)?);
             Ok(())
         })?;
@@ -204,7 +237,7 @@ impl<'a> Parser<'a> {
     fn literal(&mut self) -> Result<Value, InputError> {
         let column = self.column;
         let word = self.take_while(|c| c.is_alphanumeric() || matches!(c, '+' | '-' | '.' | '_'));
-        let is = |name: &str| word.eq_ignore_ascii_case(name);
+        let is = |name: &str| word == name || !self.exact_words && word.eq_ignore_ascii_case(name);
         if word.is_empty() {
             Err(self.unexpected("a value"))
         } else if is("true") || is("false") {
@@ -235,6 +268,7 @@ impl<'a> Parser<'a> {
 fn number(word: &str) -> Option<f64> {
     match word.strip_prefix("0x").or_else(|| word.strip_prefix("0X")) {
         Some(digits) => u64::from_str_radix(digits, 16).ok().map(|value| value as f64),
-        None => word.parse().ok(),
+        None if word.contains(|c: char| c.is_ascii_digit()) => word.parse().ok(),
+        None => ["NaN", "Infinity", "-Infinity"].contains(&word).then(|| word.parse().ok())?,
     }
 }

@@ -23,7 +23,7 @@ pub(crate) fn read_text(path: &Path) -> Result<String, InputError> {
 }
 
 /// Decodes UTF-8 or UTF-16, with or without a byte order mark; anything else is Latin-1.
-pub(super) fn decode(bytes: &[u8]) -> String {
+pub(crate) fn decode(bytes: &[u8]) -> String {
     let text = match bytes {
         [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes),
         [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes),

@@ -1,127 +1,135 @@
-//! Gathers the JSON files of every mod by their locations, such as `game:entities/wolf`.
+//! The JSON files of every loaded mod by their locations, such as `game:entities/wolf`.
 
 use std::collections::BTreeMap;
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use include_dir::{Dir, DirEntry, include_dir};
+use super::package::{File, Package, child};
+use super::split_domain;
+use crate::json::{InputError, Node};
 
-use crate::json::{self, InputError, Node};
-
-static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/mods/game/assets");
-/// Also ends a loop of symbolic links.
-const MAX_FOLDER_DEPTH: usize = 12;
-const CATEGORIES: [&str; 4] = ["blocktypes", "entities", "worldproperties", "config"];
-
-enum Source {
-    BuiltIn(&'static include_dir::File<'static>),
-    Disk(PathBuf),
-}
-
-/// A later mod's file replaces an earlier one's at the same location.
 #[derive(Default)]
 pub(super) struct Assets {
-    files: BTreeMap<String, Source>,
+    /// A later mod's file replaces an earlier one's at the same location.
+    files: BTreeMap<String, Asset>,
+    /// The built-in mod's files. They stand in for the game's own but are not laid out like
+    /// them, so no patch is applied to them.
+    stand_ins: BTreeMap<String, Asset>,
+    /// An installed game's files are loaded, in place of the built-in blocks and creatures.
+    pub(super) has_game: bool,
 }
 
-/// The location of a file, from its path below `assets`, if it is one that the server reads.
-fn location(path: &Path) -> Option<String> {
-    let parts: Vec<_> = path.iter().map(|part| part.to_string_lossy().to_lowercase()).collect();
-    let [domain, rest @ ..] = &parts[..] else { return None };
-    rest.first().filter(|category| CATEGORIES.contains(&category.as_str()))?;
-    Some(format!("{domain}:{}", rest.join("/").strip_suffix(".json")?))
+pub(super) struct Asset {
+    file: File,
+    /// The place of its mod in the load order.
+    pub(super) owner: usize,
+    patched: Option<Node>,
+    /// Where each patch that changed it stands.
+    pub(super) patched_by: Vec<String>,
 }
 
-fn entries(folder: &Path) -> Result<Vec<PathBuf>, InputError> {
-    let listing =
-        fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-    let mut paths: Vec<_> = listing
-        .map_err(|error| InputError::new(folder.display(), format!("cannot be read: {error}")))?;
-    paths.sort();
-    Ok(paths)
+impl Asset {
+    pub(super) fn json(&self) -> Result<Node, InputError> {
+        self.patched.clone().map_or_else(|| self.file.json(), Ok)
+    }
+
+    pub(super) fn json_mut(&mut self) -> Result<&mut Node, InputError> {
+        match &mut self.patched {
+            Some(node) => Ok(node),
+            unread => Ok(unread.insert(self.file.json()?)),
+        }
+    }
 }
 
-fn child(folder: &Path, name: &str) -> Option<PathBuf> {
-    entries(folder)
-        .ok()?
-        .into_iter()
-        .find(|path| path.file_name().is_some_and(|own| own.eq_ignore_ascii_case(name)))
+fn assets_of(package: &Package, owner: usize) -> impl Iterator<Item = (String, Asset)> {
+    package.files.iter().filter_map(move |(path, file)| {
+        let (domain, rest) =
+            path.strip_prefix("assets/")?.strip_suffix(".json")?.split_once('/')?;
+        Some((
+            format!("{domain}:{rest}"),
+            Asset { file: file.clone(), owner, patched: None, patched_by: Vec::new() },
+        ))
+    })
+}
+
+fn category_of(location: &str) -> &str {
+    split_domain(location).1.split('/').next().unwrap_or_default()
 }
 
 impl Assets {
-    pub(super) fn built_in() -> Self {
-        let (mut assets, mut folders) = (Self::default(), vec![&BUILT_IN]);
-        while let Some(folder) = folders.pop() {
-            for entry in folder.entries() {
-                match entry {
-                    DirEntry::Dir(inner) => folders.push(inner),
-                    DirEntry::File(file) => {
-                        assets.files.extend(location(file.path()).zip(Some(Source::BuiltIn(file))))
-                    }
-                }
-            }
-        }
-        assets
+    pub(super) fn add_stand_ins(&mut self, package: &Package) {
+        self.stand_ins.extend(assets_of(package, 0));
     }
 
-    /// Adds every mod in a folder of mods, in the order of their names, or the one mod that it is.
-    pub(super) fn add_folder(
-        &mut self,
-        folder: &Path,
-        problems: &mut Vec<InputError>,
-    ) -> Result<(), InputError> {
-        let is_mod = |path: &Path| child(path, "modinfo.json").is_some();
-        for path in if is_mod(folder) { vec![folder.to_owned()] } else { entries(folder)? } {
-            if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip")) {
-                problems.push(InputError::new(
-                    path.display(),
-                    "zipped mods are not read; unpack it into a folder",
-                ));
-            } else if let Some(root) = child(&path, "assets").filter(|_| is_mod(&path)) {
-                problems.extend(self.add_tree(&root, &root, 0).err());
-            }
+    /// `folder` is an installed game's, or its `assets`. All of its three mods are the domain `game`.
+    pub(super) fn add_game(&mut self, folder: &Path) -> Result<(), InputError> {
+        let root = child(folder, "assets").unwrap_or_else(|| folder.to_owned());
+        let mut package = Package::default();
+        for path in ["game", "creative", "survival"].iter().filter_map(|name| child(&root, name)) {
+            package.add_path(path, "assets/game")?;
         }
-        Ok(())
-    }
-
-    fn add_tree(&mut self, root: &Path, folder: &Path, depth: usize) -> Result<(), InputError> {
-        if depth > MAX_FOLDER_DEPTH {
+        if package.files.is_empty() {
             return Err(InputError::new(
                 folder.display(),
-                format!("lies deeper than the limit of {MAX_FOLDER_DEPTH} folders"),
+                "is not an installed game: it has no assets/game or assets/survival",
             ));
         }
-        for path in entries(folder)? {
-            if path.is_dir() {
-                self.add_tree(root, &path, depth + 1)?;
-            } else if let Some(location) = path.strip_prefix(root).ok().and_then(location) {
-                self.files.insert(location, Source::Disk(path));
-            }
-        }
+        self.files.extend(assets_of(&package, 0));
+        self.has_game = true;
         Ok(())
     }
 
-    /// The locations of one category, in every domain.
-    pub(super) fn locations<'a>(&'a self, category: &'a str) -> impl Iterator<Item = &'a str> {
-        self.files.keys().map(String::as_str).filter(move |location| {
-            super::split_domain(location).1.split('/').next() == Some(category)
-        })
+    pub(super) fn add_mod(&mut self, package: &Package, owner: usize) {
+        self.files.extend(assets_of(package, owner));
     }
 
-    pub(super) fn read(&self, location: &str) -> Result<Node, InputError> {
-        match self.files.get(location) {
-            Some(Source::BuiltIn(file)) => {
-                let name = Path::new("mods/game/assets").join(file.path());
-                json::parse(&String::from_utf8_lossy(file.contents()), &name.display().to_string())
+    /// Moves `compatibility/MODID/REST` to `MODID:REST` if that mod is loaded, and drops it if not.
+    pub(super) fn apply_compatibility(&mut self, is_loaded: impl Fn(&str) -> bool) {
+        let mut conditional: Vec<_> = self
+            .files
+            .extract_if(.., |location, _| category_of(location) == "compatibility")
+            .collect();
+        conditional.sort_by_key(|(_, asset)| asset.owner);
+        for (location, asset) in conditional {
+            let target = location.split_once('/').and_then(|(_, rest)| rest.split_once('/'));
+            if let Some((modid, rest)) = target.filter(|(modid, _)| is_loaded(modid)) {
+                self.files.insert(format!("{modid}:{rest}"), asset);
             }
-            Some(Source::Disk(path)) => {
-                json::parse(&json::read_text(path)?, &path.display().to_string())
-            }
-            None => Err(InputError::new(location, "no mod has this file")),
         }
     }
 
-    pub(super) fn contains(&self, location: &str) -> bool {
-        self.files.contains_key(location)
+    /// The assets of one category, in load order and then by location.
+    pub(super) fn category(&self, category: &str) -> Vec<(&str, &Asset)> {
+        let replaced = self.has_game && matches!(category, "blocktypes" | "entities");
+        let stand_ins = self
+            .stand_ins
+            .iter()
+            .filter(|(location, _)| !replaced && !self.files.contains_key(*location));
+        let all = stand_ins.chain(&self.files).map(|(location, asset)| (location.as_str(), asset));
+        let mut found: Vec<_> =
+            all.filter(|(location, _)| category_of(location) == category).collect();
+        found.sort_by_key(|(_, asset)| asset.owner);
+        found
+    }
+
+    pub(super) fn get(&self, location: &str) -> Option<&Asset> {
+        self.files.get(location).or_else(|| self.stand_in(location))
+    }
+
+    pub(super) fn stand_in(&self, location: &str) -> Option<&Asset> {
+        self.stand_ins.get(location)
+    }
+
+    /// What a patch's `file` names: one location, or with a final `*` all that begin so.
+    pub(super) fn patch_targets<'a>(
+        &'a mut self,
+        file: &'a str,
+    ) -> impl Iterator<Item = &'a mut Asset> {
+        let prefix = file.strip_suffix('*');
+        let from_there = self.files.range_mut(prefix.unwrap_or(file).to_owned()..);
+        from_there
+            .take_while(move |(location, _)| {
+                prefix.map_or(*location == file, |prefix| location.starts_with(prefix))
+            })
+            .map(|(_, asset)| asset)
     }
 }

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use crate::json::{InputError, Node};
-use crate::world::Shape;
+use crate::world::{Fitting, Shape};
 
 /// The members that bear on movement. The rest of a block's JSON is never resolved.
 pub(super) const KEYS: &[&str] = &[
@@ -13,12 +13,15 @@ pub(super) const KEYS: &[&str] = &[
     "collisionSelectionBox",
     "collisionSelectionBoxes",
     "attributes",
+    "behaviors",
     "climbable",
     "matterState",
     "liquidCode",
     "walkSpeedMultiplier",
 ];
 const DOOR_CLASSES: [&str; 3] = ["BlockDoor", "BlockFenceGate", "BlockTrapdoor"];
+/// The longest side of a door or a multiblock, in cells.
+const MAX_STRUCTURE: f64 = 16.0;
 const MAX_BOXES: usize = 256;
 
 #[derive(Default, Deserialize)]
@@ -116,4 +119,46 @@ pub(super) fn opened_code(block: &Node, code: &str) -> Option<String> {
     let mut parts: Vec<&str> = code.split('-').collect();
     *parts.iter_mut().rfind(|part| **part == "closed")? = "opened";
     DOOR_CLASSES.iter().any(|door| class.starts_with(door)).then(|| parts.join("-"))
+}
+
+/// How its shape depends on its block entity and its neighbours.
+pub(super) fn fitting(block: &Node, code: &str) -> Result<Fitting, InputError> {
+    let behaviours =
+        block.given("behaviors").map_or(Ok(&[][..]), |list| list.items("behaviors"))?;
+    let named = |name: &str| {
+        behaviours.iter().find(|entry| entry.given("name").and_then(Node::as_str) == Some(name))
+    };
+    let cells = |object: Option<&Node>, key: &str, default: f64| {
+        let count = object.map_or(Ok(None), |object| object.field::<f64>(key))?;
+        Ok::<_, InputError>(count.unwrap_or(default).clamp(0.0, MAX_STRUCTURE) as i32)
+    };
+    let class = block.given("class").and_then(Node::as_str).unwrap_or_default();
+    Ok(if named("Door").is_some() {
+        let attributes = block.given("attributes");
+        Fitting::Door {
+            width: cells(attributes, "width", 1.0)?,
+            height: cells(attributes, "height", 1.0)?,
+        }
+    } else if named("TrapDoor").is_some() {
+        Fitting::Trapdoor
+    } else if let Some(multiblock) = named("Multiblock") {
+        let properties = multiblock.given("properties");
+        let own = properties.and_then(|properties| properties.given("cposition"));
+        let across = if own.is_some() { 0.0 } else { 1.0 };
+        Fitting::Structure {
+            size: [
+                cells(properties, "sizex", 3.0)?,
+                cells(properties, "sizey", 3.0)?,
+                cells(properties, "sizez", 3.0)?,
+            ],
+            own: [cells(own, "x", across)?, cells(own, "y", 0.0)?, cells(own, "z", across)?],
+            spans: properties
+                .map_or(Ok(None), |properties| properties.field("offsetHitboxes"))?
+                .unwrap_or(false),
+        }
+    } else if ["BlockMicroBlock", "BlockChisel"].contains(&class) {
+        Fitting::Chiselled
+    } else {
+        Fitting::of_part(code).unwrap_or_default()
+    })
 }

@@ -1,5 +1,7 @@
 //! Makes one variant's own JSON from its type's: picks `…ByType` values, fills `{placeholders}`.
 
+use indexmap::IndexMap;
+
 use super::pattern;
 use super::variants::Variant;
 use crate::json::{InputError, Node, Value};
@@ -12,13 +14,7 @@ pub(super) fn resolved(root: &Node, keys: &[&str], variant: &Variant) -> Result<
         let key = plain_key(key).unwrap_or(key);
         keys.is_empty() || keys.iter().any(|wanted| wanted.eq_ignore_ascii_case(key))
     };
-    let members = root
-        .members()
-        .filter(|(key, _)| wanted(key))
-        .map(|(key, node)| (key.to_owned(), node.clone()));
-    let mut node = root.with_value(Value::Object(Box::new(members.collect())));
-    resolve(&mut node, variant)?;
-    Ok(node)
+    Ok(root.with_value(resolve_members(root.members().filter(|(key, _)| wanted(key)), variant)?))
 }
 
 fn plain_key(key: &str) -> Option<&str> {
@@ -26,28 +22,40 @@ fn plain_key(key: &str) -> Option<&str> {
     suffix.eq_ignore_ascii_case(SUFFIX).then_some(plain)
 }
 
-fn resolve(node: &mut Node, variant: &Variant) -> Result<(), InputError> {
-    match &mut node.value {
-        Value::String(text) if text.contains('{') => *text = fill_placeholders(text, variant),
-        Value::Array(items) => items.iter_mut().try_for_each(|item| resolve(item, variant))?,
-        Value::Object(members) => {
-            let choices: Vec<_> =
-                members.extract_if(.., |key, _| plain_key(key).is_some()).collect();
-            for (key, choice) in choices {
-                let mut options = choice.expect_object(&key)?.members();
-                let Some((_, chosen)) =
-                    options.find(|(pattern, _)| pattern::matches(pattern, &variant.path))
-                else {
-                    continue;
-                };
-                let plain = members.entry(plain_key(&key).unwrap_or(&key).to_owned());
-                plain.and_modify(|plain| merge(plain, chosen)).or_insert_with(|| chosen.clone());
-            }
-            members.values_mut().try_for_each(|member| resolve(member, variant))?;
+fn resolve(node: &Node, variant: &Variant) -> Result<Node, InputError> {
+    Ok(node.with_value(match &node.value {
+        Value::String(text) => Value::String(fill_placeholders(text, variant)),
+        Value::Array(items) => {
+            Value::Array(items.iter().map(|item| resolve(item, variant)).collect::<Result<_, _>>()?)
         }
-        _ => {}
+        Value::Object(_) => resolve_members(node.members(), variant)?,
+        plain => plain.clone(),
+    }))
+}
+
+fn resolve_members<'a>(
+    members: impl Iterator<Item = (&'a str, &'a Node)>,
+    variant: &Variant,
+) -> Result<Value, InputError> {
+    let (mut resolved, mut choices) = (IndexMap::new(), Vec::new());
+    for (key, node) in members {
+        match plain_key(key) {
+            Some(plain) => choices.push((plain, node.expect_object(key)?)),
+            None => _ = resolved.insert(key.to_owned(), resolve(node, variant)?),
+        }
     }
-    Ok(())
+    for (key, choice) in choices {
+        if let Some((_, chosen)) =
+            choice.members().find(|(pattern, _)| pattern::matches(pattern, &variant.path))
+        {
+            let chosen = resolve(chosen, variant)?;
+            resolved
+                .entry(key.to_owned())
+                .and_modify(|plain| merge(plain, &chosen))
+                .or_insert(chosen);
+        }
+    }
+    Ok(Value::Object(Box::new(resolved)))
 }
 
 /// Merges objects key by key, joining the arrays within them. Anything else is replaced.

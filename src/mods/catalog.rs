@@ -13,11 +13,17 @@ use crate::world::{Block, Shape};
 #[derive(Default)]
 pub(super) struct Catalog {
     defined: HashMap<String, Definition>,
-    /// Patterns for the first part of a code, and the block JSON for the codes that they match.
-    families: Vec<(Vec<String>, Node)>,
+    families: Vec<Family>,
     /// Each block is made once, so that equal blocks are the same handle.
     made: Mutex<HashMap<String, Block>>,
     guessed: Mutex<BTreeSet<String>>,
+}
+
+struct Family {
+    /// Patterns for a code up to its first dash, and for the whole of it.
+    names: Vec<String>,
+    codes: Vec<String>,
+    block: Node,
 }
 
 #[derive(Clone)]
@@ -31,7 +37,10 @@ impl Definition {
         let block = by_type::resolved(root, block_type::KEYS, variant)?;
         let opened_code =
             block_type::opened_code(&block, &variant.path).map(|path| format!("{domain}:{path}"));
-        Ok(Self { shape: block_type::shape(&block)?, opened_code })
+        Ok(Self {
+            shape: block_type::shape(&block)?.fitted(block_type::fitting(&block, &variant.path)?),
+            opened_code,
+        })
     }
 }
 
@@ -49,17 +58,22 @@ impl Catalog {
 
     pub(super) fn add_families(&mut self, table: &Node, assets: &Assets) -> Result<(), InputError> {
         for row in table.items("the family table")? {
-            let block = match row.field::<String>("like")? {
-                Some(location) => assets.read(&with_domain(&location, "game"))?,
+            let block = match row.field::<String>("like")?.map(|like| with_domain(&like, "game")) {
+                Some(like) => assets
+                    .stand_in(&like)
+                    .or(assets.get(&like))
+                    .ok_or_else(|| row.error(format!("{like} is not there")))?
+                    .json()?,
                 None => row.clone(),
             };
-            self.families.push((row.require("families")?.read("families")?, block));
+            let codes = row.field("codes")?.unwrap_or_else(|| vec!["*".into()]);
+            self.families.push(Family {
+                names: row.require("families")?.read("families")?,
+                codes,
+                block,
+            });
         }
         Ok(())
-    }
-
-    pub(super) fn len(&self) -> usize {
-        self.defined.len()
     }
 
     pub(super) fn codes(&self) -> impl Iterator<Item = &str> {
@@ -71,10 +85,13 @@ impl Catalog {
             let (domain, path) =
                 Some(split_domain(code)).filter(|(domain, _)| *domain == "game")?;
             let family = path.split('-').next()?;
-            let matches = |patterns: &[String]| {
-                patterns.iter().any(|pattern| pattern::matches(pattern, family))
+            let matches = |patterns: &[String], text| {
+                patterns.iter().any(|pattern| pattern::matches(pattern, text))
             };
-            let (_, block) = self.families.iter().find(|(patterns, _)| matches(patterns))?;
+            let Family { block, .. } = self
+                .families
+                .iter()
+                .find(|row| matches(&row.names, family) && matches(&row.codes, path))?;
             Definition::read(
                 block,
                 domain,

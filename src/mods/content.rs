@@ -1,24 +1,32 @@
 //! Everything that the loaded mods define.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::assets::Assets;
 use super::catalog::Catalog;
-use super::variants::{self, Variant};
-use super::{by_type, creature_type, pattern, split_domain};
+use super::{Loader, ModSources, Report, SpawnRule, pattern, split_domain};
 use crate::entity::CreatureType;
 use crate::json::{InputError, Node};
 use crate::world::{Block, BlockCatalog};
 
 /// The block and creature types of the built-in mod, and of any others.
 pub struct Content {
-    blocks: Catalog,
-    creatures: Vec<Arc<CreatureType>>,
+    pub(super) blocks: Catalog,
+    pub(super) creatures: Vec<Arc<CreatureType>>,
     pub(crate) population: Vec<Herd>,
-    /// Files and tasks that were skipped, each with the reason.
-    pub(crate) problems: Vec<InputError>,
+    pub(crate) spawn_rules: Vec<SpawnRule>,
+    pub(crate) scripts: Vec<ScriptSource>,
+    pub(crate) report: Report,
+}
+
+/// The Luau files of one mod, and its settings.
+#[derive(Clone, PartialEq)]
+pub(crate) struct ScriptSource {
+    pub(crate) modid: String,
+    /// By their paths below `scripts`, without the extension: the file's name, and its text.
+    pub(crate) modules: BTreeMap<String, (String, String)>,
+    pub(crate) config: serde_json::Value,
 }
 
 /// Part of the population that the server keeps alive.
@@ -37,30 +45,36 @@ pub(crate) enum Place {
 }
 
 impl Content {
-    /// Loads the built-in mod, then the mods in each folder. A broken file is skipped.
+    /// Loads the built-in mod, then the mods at each path, which is a mod or a folder of them.
+    /// A broken mod or file is skipped.
     ///
     /// # Errors
-    /// One of the folders cannot be read.
-    pub fn load(mod_folders: &[PathBuf]) -> Result<Self, InputError> {
-        let (mut assets, mut problems) = (Assets::built_in(), Vec::new());
-        for folder in mod_folders {
-            assets.add_folder(folder, &mut problems)?;
+    /// One of the paths cannot be read.
+    pub fn load(mod_paths: &[PathBuf]) -> Result<Self, InputError> {
+        Ok(Loader::open(&ModSources { paths: mod_paths.to_vec(), ..ModSources::default() })?
+            .finish())
+    }
+
+    pub(crate) fn creature(&self, code: &str) -> Option<&Arc<CreatureType>> {
+        self.creatures
+            .binary_search_by(|kind| kind.code.as_str().cmp(code))
+            .ok()
+            .map(|index| &self.creatures[index])
+    }
+
+    /// A remark for a code that no mod defines, though its family gives it a shape: it may be a typo.
+    pub(crate) fn remark_on(&self, block: &Block) -> String {
+        if block == Block::air() || self.blocks.codes().any(|code| code == block.code()) {
+            return String::new();
         }
+        format!(
+            " (shaped like its family: {})",
+            unknown("block", split_domain(block.code()).1, self.blocks.codes())
+        )
+    }
 
-        let mut blocks = Catalog::default();
-        each_variant(&assets, "blocktypes", &mut problems, |root, domain, variant| {
-            blocks.define(root, domain, variant)
-        });
-        let families = assets.read("game:config/block-families");
-        problems.extend(families.and_then(|table| blocks.add_families(&table, &assets)).err());
-        let creatures = creatures(&assets, &mut problems);
-        let population =
-            population(&assets).map_err(|error| problems.push(error)).unwrap_or_default();
-
-        // The variants of one type all meet the same fault.
-        let mut seen = HashSet::new();
-        problems.retain(|problem| seen.insert(problem.to_string()));
-        Ok(Self { blocks, creatures, population, problems })
+    pub(crate) fn is_guess(&self, code: &str) -> bool {
+        self.blocks.guessed().iter().any(|guess| guess == code)
     }
 
     /// The block for a code, unless its shape would be a guess.
@@ -96,17 +110,12 @@ impl Content {
         let codes = self.blocks.guessed();
         let shown: Vec<_> = codes.iter().take(8).map(|code| format!("{code:.80}")).collect();
         let more = if codes.len() > shown.len() {
-            format!(" and {} more", codes.len() - shown.len())
+            format!(" and {} more (`world info --json` lists them)", codes.len() - shown.len())
         } else {
             String::new()
         };
         (!codes.is_empty())
             .then(|| format!("Unknown blocks are taken for cubes: {}{more}", shown.join(", ")))
-    }
-
-    /// How many block types and creature types there are.
-    pub(crate) fn counts(&self) -> (usize, usize) {
-        (self.blocks.len(), self.creatures.len())
     }
 }
 
@@ -130,61 +139,25 @@ fn unknown<'a>(sort: &str, code: &str, known: impl Iterator<Item = &'a str>) -> 
     }
 }
 
-/// Visits every variant of every type in a category. The first fault ends that type's file.
-fn each_variant(
-    assets: &Assets,
-    category: &str,
-    problems: &mut Vec<InputError>,
-    mut visit: impl FnMut(&Node, &str, &Variant) -> Result<(), InputError>,
-) {
-    for location in assets.locations(category) {
-        let loaded = assets.read(location).and_then(|root| {
-            let (domain, variants) = variants::expand(&root, split_domain(location).0, assets)?;
-            variants.iter().try_for_each(|variant| visit(&root, &domain, variant))
+impl Herd {
+    pub(super) fn read_all(table: &Node) -> Result<Vec<Self>, InputError> {
+        let herds = table.items("the population")?.iter().map(|row| {
+            let place =
+                match row.field::<String>("place")?.map(|place| place.to_lowercase()).as_deref() {
+                    None | Some("wild") => Place::NearPlayers,
+                    Some("village") => Place::Village,
+                    Some("pens") => Place::Pens,
+                    Some(other) => {
+                        return Err(row
+                            .error(format!("place must be wild, village or pens, not {other:?}")));
+                    }
+                };
+            Ok(Herd {
+                code: row.require("code")?.read("code")?,
+                count: row.require("count")?.read("count")?,
+                place,
+            })
         });
-        problems.extend(loaded.err().map(|error| error.followed_by("the file is skipped")));
+        herds.collect()
     }
-}
-
-fn creatures(assets: &Assets, problems: &mut Vec<InputError>) -> Vec<Arc<CreatureType>> {
-    let mut read = BTreeMap::new();
-    each_variant(assets, "entities", problems, |root, domain, variant| {
-        let (code, json) = (
-            format!("{domain}:{}", variant.path),
-            by_type::resolved(root, creature_type::KEYS, variant)?,
-        );
-        read.insert(code.clone(), (creature_type::read(&json, code)?, json));
-        Ok(())
-    });
-    let codes: Vec<String> = read.keys().cloned().collect();
-    let paths: Vec<&str> = codes.iter().map(|code| split_domain(code).1).collect();
-    let finished = read.into_values().enumerate().map(|(index, (kind, json))| {
-        let tasks =
-            creature_type::tasks(&json, &paths, problems).map_err(|error| problems.push(error));
-        Arc::new(CreatureType { index, tasks: tasks.unwrap_or_default(), ..kind })
-    });
-    finished.collect()
-}
-
-fn population(assets: &Assets) -> Result<Vec<Herd>, InputError> {
-    let table = assets.read("game:config/population")?;
-    let herds = table.items("the population")?.iter().map(|row| {
-        let place = match row.field::<String>("place")?.map(|place| place.to_lowercase()).as_deref()
-        {
-            None | Some("wild") => Place::NearPlayers,
-            Some("village") => Place::Village,
-            Some("pens") => Place::Pens,
-            Some(other) => {
-                return Err(
-                    row.error(format!("place must be wild, village or pens, not {other:?}"))
-                );
-            }
-        };
-        Ok(Herd {
-            code: row.require("code")?.read("code")?,
-            count: row.require("count")?.read("count")?,
-            place,
-        })
-    });
-    herds.collect()
 }

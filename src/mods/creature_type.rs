@@ -4,24 +4,29 @@ use std::time::Duration;
 
 use serde::Deserialize;
 
-use super::by_type;
-use crate::entity::{CreatureType, Despawn, TaskConfig};
+use super::report::TaskReport;
+use super::task_aliases::TaskAliases;
+use super::{Support, by_type};
+use crate::entity::{CreatureType, Despawn, Emotion, Habitat, TaskConfig};
 use crate::json::{InputError, Node};
 use crate::nav::{Body, BodyError};
 
+const FEARLESS_FALL: f64 = 12.0;
 /// The members that the server uses. The rest of an entity's JSON is never resolved.
 pub(super) const KEYS: &[&str] = &[
     "class",
     "hitboxSize",
     "collisionBoxSize",
     "canClimb",
+    "habitat",
     "fallDamageMultiplier",
     "attributes",
     "behaviorConfigs",
     "server",
 ];
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
+#[serde(default)]
 struct Size {
     x: f64,
     y: f64,
@@ -60,9 +65,19 @@ fn body(entity: &Node, abilities: &Abilities) -> Result<Body, InputError> {
     let size = entity.given("hitboxSize").or(entity.given("collisionBoxSize"));
     let Size { x, y } = size.map_or(Ok(Size { x: 0.5, y: 0.5 }), |size| size.read("hitboxSize"))?;
     let step = behaviour_key(entity, "controlledphysics", "stepHeight")?.unwrap_or(0.6);
+    // The game allows a box of no size, which nothing here could collide with.
+    let [x, y] = [x, y].map(|side| if side >= 0.0 { side.max(0.01) } else { side });
+    let attribute =
+        |key| entity.given("attributes").map_or(Ok(None), |attributes| attributes.field(key));
+    let fearless =
+        entity.field("fallDamageMultiplier")? == Some(0.0) || attribute("reckless")? == Some(true);
     let sized = Body::new(x, y).map_err(|error| size.unwrap_or(entity).error(error))?;
     let able = || -> Result<Body, BodyError> {
-        sized.with_step(step)?.with_fall(abilities.fall.unwrap_or(sized.fall))
+        sized.with_step(step)?.with_fall(abilities.fall.unwrap_or(if fearless {
+            FEARLESS_FALL
+        } else {
+            sized.fall
+        }))
     };
     let body = able().map_err(|error| entity.error(error))?;
     let climbs = entity.field("canClimb")?.unwrap_or(false);
@@ -83,6 +98,10 @@ pub(super) fn read(entity: &Node, code: String) -> Result<CreatureType, InputErr
     Ok(CreatureType {
         code,
         index: 0,
+        habitat: habitat(entity)?,
+        emotions: behaviour(entity, "emotionstates")?
+            .map_or(Ok(None), |node| node.field::<Vec<Emotion>>("states"))?
+            .unwrap_or_default(),
         body: body(entity, &abilities)?,
         max_health: behaviour_key(entity, "health", "maxhealth")?.unwrap_or(20.0),
         fall_damage_multiplier: entity.field("fallDamageMultiplier")?.unwrap_or(1.0),
@@ -96,26 +115,89 @@ pub(super) fn read(entity: &Node, code: String) -> Result<CreatureType, InputErr
     })
 }
 
-/// The tasks that the server can run. Each of the others is added to `problems`.
+fn habitat(entity: &Node) -> Result<Habitat, InputError> {
+    match entity.field::<String>("habitat")?.map(|name| name.to_lowercase()).as_deref() {
+        None | Some("land") => Ok(Habitat::Land),
+        Some("sea") => Ok(Habitat::Sea),
+        Some("air") => Ok(Habitat::Air),
+        Some("underwater") => Ok(Habitat::Underwater),
+        Some(other) => Err(entity
+            .require("habitat")?
+            .error(format!("habitat must be Land, Sea, Air or Underwater, not {other:?}"))),
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Tasks {
+    pub(super) runnable: Vec<TaskConfig>,
+    pub(super) reports: Vec<TaskReport>,
+    pub(super) errors: Vec<InputError>,
+}
+
 pub(super) fn tasks(
     entity: &Node,
+    kind: &CreatureType,
     creatures: &[&str],
-    problems: &mut Vec<InputError>,
-) -> Result<Vec<TaskConfig>, InputError> {
-    let Some(ai) = behaviour(entity, "taskai")? else { return Ok(Vec::new()) };
-    let mut tasks = Vec::new();
-    for entry in ai.given("aitasks").map_or(Ok(&[][..]), |list| list.items("aitasks"))? {
-        if entry.field("enabled")? == Some(false) {
+    aliases: &TaskAliases,
+) -> Tasks {
+    let mut tasks = Tasks::default();
+    let listed = behaviour(entity, "taskai").and_then(|ai| {
+        match ai.as_ref().and_then(|ai| ai.given("aitasks")) {
+            Some(list) => list.items("aitasks").map(<[Node]>::to_vec),
+            None => Ok(Vec::new()),
+        }
+    });
+    let has_diet = entity
+        .given("attributes")
+        .is_some_and(|attributes| attributes.given("creatureDiet").is_some());
+    for entry in listed.map_err(|error| tasks.errors.push(error)).unwrap_or_default() {
+        if entry.field("enabled") == Ok(Some(false)) {
             continue;
         }
-        match TaskConfig::read(entry, creatures) {
-            Ok(Some(task)) => tasks.push(task),
-            Ok(None) => problems.push(entry.error(format!(
-                "the AI task {} is not built in, and is skipped",
-                entry.require("code")?
-            ))),
-            Err(error) => problems.push(error.followed_by("the task is skipped")),
-        }
+        let code = entry.given("code").and_then(Node::as_str).unwrap_or_default().to_owned();
+        let (status, note) = match read_task(&code, &entry, creatures, aliases) {
+            Ok(None) => (Support::Skipped, None),
+            Ok(Some((task, _))) if task.travels() && kind.habitat != Habitat::Land => {
+                (Support::Skipped, Some("paths lead over land only".into()))
+            }
+            Ok(Some(_)) if code == "seekfoodandeat" && !has_diet => {
+                (Support::Skipped, Some("no creatureDiet".into()))
+            }
+            Ok(Some((task, note))) => {
+                tasks.runnable.push(task);
+                (if note.is_some() { Support::Approximated } else { Support::Run }, note)
+            }
+            Err(error) => {
+                tasks.errors.push(error.followed_by("the task is skipped"));
+                (Support::Skipped, Some("its JSON is wrong".into()))
+            }
+        };
+        tasks.reports.push(TaskReport { code, status, note });
     }
-    Ok(tasks)
+    tasks
+}
+
+/// The task, and how it differs from the game's if it does.
+fn read_task(
+    code: &str,
+    entry: &Node,
+    creatures: &[&str],
+    aliases: &TaskAliases,
+) -> Result<Option<(TaskConfig, Option<String>)>, InputError> {
+    if let Some(task) = TaskConfig::read(code, entry, creatures)? {
+        let ignored = ["temperatureRange", "entityLightLevels"]
+            .into_iter()
+            .find(|key| entry.given(key).is_some());
+        let food = (code == "seekfoodandeat")
+            .then(|| "eats at food blocks, without using them up".to_owned());
+        return Ok(Some((task, food.or(ignored.map(|key| format!("without {key}"))))));
+    }
+    let Some((stand_in, entry)) = aliases.resolve(code, entry) else { return Ok(None) };
+    let task = TaskConfig::read(stand_in, &entry, creatures)?;
+    let unknown = || {
+        entry.error(format!(
+            "stratum-tasks.json maps {code} to {stand_in}, which is not a built-in task"
+        ))
+    };
+    Ok(Some((task.ok_or_else(unknown)?, (stand_in != "script").then(|| format!("as {stand_in}")))))
 }

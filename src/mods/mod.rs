@@ -1,6 +1,7 @@
-//! From mod folders to block and creature types.
+//! From mod folders and zips to block and creature types: order, patches, variants.
 //!
-//! The built-in mod `game` is embedded in the binary, and is read like any other.
+//! The built-in mod `game` is embedded in the binary. A fault disables only what it must, and
+//! is recorded as a [`Problem`] with its mod, file, line and cause.
 
 mod assets;
 mod block_type;
@@ -8,16 +9,35 @@ mod by_type;
 mod catalog;
 mod content;
 mod creature_type;
+mod loader;
+mod modinfo;
+mod order;
+mod package;
+mod patch;
 mod pattern;
+mod pointer;
+mod report;
+mod spawn_rule;
+mod task_aliases;
+mod type_file;
 mod variants;
 
 pub use content::Content;
-pub(crate) use content::{Herd, Place};
+pub(crate) use content::{Herd, Place, ScriptSource};
+pub(crate) use loader::{Loader, ModSources};
+pub(crate) use report::{ModReport, Problem, Report, Severity, Support};
+pub(crate) use spawn_rule::SpawnRule;
 
 /// A code or a file's location, in lower case and with its domain.
 fn with_domain(code: &str, default_domain: &str) -> String {
     let code = code.trim().to_lowercase();
     if code.contains(':') { code } else { format!("{default_domain}:{code}") }
+}
+
+/// The location that a reference to a file means.
+fn location_of(reference: &str, default_domain: &str) -> String {
+    let location = with_domain(reference, default_domain);
+    location.strip_suffix(".json").unwrap_or(&location).to_owned()
 }
 
 fn split_domain(code: &str) -> (&str, &str) {

@@ -1,19 +1,30 @@
 //! Patterns for codes: `*` for any run of characters, or a regular expression after `@`.
 
-use regex_lite::Regex;
+use std::cell::RefCell;
+use std::collections::HashMap;
+
+use fancy_regex::Regex;
+
+thread_local! {
+    /// One pattern is tried on thousands of variants.
+    static COMPILED: RefCell<HashMap<String, Option<Regex>>> = RefCell::default();
+}
 
 /// Whether the pattern matches the whole code. A broken regular expression matches nothing.
 pub(super) fn matches(pattern: &str, code: &str) -> bool {
-    match pattern.strip_prefix('@') {
-        // A leading `*` repeats the anchor, which .NET allows: the start is then free.
-        Some(expression) => {
+    let Some(expression) = pattern.strip_prefix('@') else {
+        return matches_wildcard(pattern.as_bytes(), code.as_bytes());
+    };
+    COMPILED.with_borrow_mut(|compiled| {
+        if !compiled.contains_key(expression) {
+            // A leading `*` repeats the anchor, which .NET allows: the start is then free.
             let anchored = expression
                 .strip_prefix('*')
                 .map_or(format!("^{expression}$"), |rest| format!("{rest}$"));
-            Regex::new(&anchored).is_ok_and(|regex| regex.is_match(code))
+            compiled.insert(expression.to_owned(), Regex::new(&anchored).ok());
         }
-        None => matches_wildcard(pattern.as_bytes(), code.as_bytes()),
-    }
+        compiled[expression].as_ref().is_some_and(|regex| regex.is_match(code).unwrap_or(false))
+    })
 }
 
 fn matches_wildcard(pattern: &[u8], code: &[u8]) -> bool {

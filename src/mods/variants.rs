@@ -1,7 +1,7 @@
 //! Expands a type's `variantgroups` into its variants.
 
 use super::assets::Assets;
-use super::{pattern, split_domain, with_domain};
+use super::{location_of, pattern};
 use crate::json::{InputError, Node};
 
 const MAX_VARIANTS: usize = 100_000;
@@ -12,6 +12,14 @@ pub(super) struct Variant {
     pub(super) path: String,
     /// Each group's name, and this variant's state in it.
     pub(super) states: Vec<(String, String)>,
+}
+
+struct Group {
+    name: String,
+    states: Vec<String>,
+    /// In lower case: `multiply`, `add` or `selectivemultiply`.
+    combine: String,
+    on_variant: String,
 }
 
 impl Variant {
@@ -25,36 +33,21 @@ impl Variant {
     }
 }
 
-/// The domain of a type's code, and its variants. A disabled type has none.
 pub(super) fn expand(
     root: &Node,
     domain: &str,
+    path: &str,
     assets: &Assets,
-) -> Result<(String, Vec<Variant>), InputError> {
-    let code = with_domain(
-        &root.expect_object("a type")?.require("code")?.read::<String>("code")?,
-        domain,
-    );
-    let (domain, path) = split_domain(&code);
-    if root.field("enabled")? == Some(false) {
-        return Ok((domain.to_owned(), Vec::new()));
-    }
+    warnings: &mut Vec<InputError>,
+) -> Result<Vec<Variant>, InputError> {
     let bare = Variant { path: path.to_owned(), states: Vec::new() };
-    let mut variants = vec![bare.clone()];
-    for group in
-        root.given("variantgroups").map_or(Ok(&[][..]), |groups| groups.items("variantgroups"))?
-    {
-        let (name, states) = states_of(group, assets)?;
-        if variants.len().saturating_mul(states.len()) > MAX_VARIANTS {
-            return Err(group
-                .error(format!("the groups make more variants than the limit of {MAX_VARIANTS}")));
-        } else if let Some(name) = name.filter(|_| !states.is_empty()) {
-            let with_state = |state: &String| {
-                variants.iter().map(|variant| variant.with(&name, state)).collect::<Vec<_>>()
-            };
-            variants = states.iter().flat_map(with_state).collect();
-        }
-    }
+    let Some(listed) = root.given("variantgroups") else { return Ok(vec![bare]) };
+    let groups =
+        listed.items("variantgroups")?.iter().map(|group| read_group(group, assets, warnings));
+    let groups: Vec<Group> = groups.filter_map(Result::transpose).collect::<Result<_, _>>()?;
+    let too_many =
+        || listed.error(format!("the groups make more variants than the limit of {MAX_VARIANTS}"));
+    let mut variants = combine(&bare, &groups).ok_or_else(too_many)?;
 
     let is_listed = |list: &[String], variant: &Variant| {
         list.iter().any(|entry| {
@@ -72,25 +65,82 @@ pub(super) fn expand(
         !is_listed(&skipped, variant)
             && allowed.as_ref().is_none_or(|list| is_listed(list, variant))
     });
-    Ok((domain.to_owned(), if variants.is_empty() { vec![bare] } else { variants }))
+    Ok(if variants.is_empty() { vec![bare] } else { variants })
 }
 
-fn states_of(group: &Node, assets: &Assets) -> Result<(Option<String>, Vec<String>), InputError> {
-    let mut name: Option<String> = group.field("code")?;
-    let mut states: Vec<String> = group.field("states")?.unwrap_or_default();
-    let mut lists: Vec<String> = group.field("loadFromPropertiesCombine")?.unwrap_or_default();
-    lists.extend(group.field::<String>("loadFromProperties")?);
-    for list in
-        lists.iter().map(|list| with_domain(list, "game").replacen(':', ":worldproperties/", 1))
-    {
-        if !assets.contains(&list) {
-            return Err(group.error(format!("no mod has the list {list}.json")));
+/// `None` beyond the limit, which is known before any variant is made.
+fn combine(bare: &Variant, groups: &[Group]) -> Option<Vec<Variant>> {
+    let combined_by = |mode: &'static str| groups.iter().filter(move |group| group.combine == mode);
+    let mut axes: Vec<(&str, Vec<String>)> = Vec::new();
+    for group in combined_by("multiply") {
+        match axes.iter_mut().find(|(name, _)| *name == group.name) {
+            Some((_, pooled)) => pooled.extend_from_slice(&group.states),
+            None => axes.push((&group.name, group.states.clone())),
         }
-        let properties = assets.read(&list)?;
+    }
+    for group in combined_by("selectivemultiply") {
+        for (_, states) in axes.iter_mut().filter(|(name, _)| *name == group.on_variant) {
+            if let Some(at) = states.iter().position(|state| *state == group.name) {
+                states.splice(
+                    at..=at,
+                    group.states.iter().map(|sub| format!("{}-{sub}", group.name)),
+                );
+            }
+        }
+    }
+    let added: Vec<_> = combined_by("add")
+        .flat_map(|group| group.states.iter().map(|state| bare.with(&group.name, state)))
+        .collect();
+    let product =
+        axes.iter().try_fold(1_usize, |count, (_, states)| count.checked_mul(states.len()))?;
+    if product.checked_add(added.len())? > MAX_VARIANTS {
+        return None;
+    }
+    let first = if axes.is_empty() { Vec::new() } else { vec![bare.clone()] };
+    let multiplied = axes.iter().fold(first, |variants, (name, states)| {
+        states
+            .iter()
+            .flat_map(|state| variants.iter().map(move |variant| variant.with(name, state)))
+            .collect()
+    });
+    Some([added, multiplied].concat())
+}
+
+/// `None` for a group that adds nothing.
+fn read_group(
+    group: &Node,
+    assets: &Assets,
+    warnings: &mut Vec<InputError>,
+) -> Result<Option<Group>, InputError> {
+    let mut name: Option<String> = group.expect_object("a variant group")?.field("code")?;
+    let mut states: Vec<String> = group.field("states")?.unwrap_or_default();
+    if name.is_none() && !std::mem::take(&mut states).is_empty() {
+        warnings.push(group.error("this group has states but no code, so they are ignored"));
+    }
+    let mut lists: Vec<String> = group.field::<String>("loadFromProperties")?.into_iter().collect();
+    lists.extend(group.field::<Vec<String>>("loadFromPropertiesCombine")?.unwrap_or_default());
+    for list in
+        lists.iter().map(|list| location_of(list, "game").replacen(':', ":worldproperties/", 1))
+    {
+        let Some(asset) = assets.get(&list) else {
+            warnings.push(
+                group.error(format!("the list {list}.json is not there, so it adds no states")),
+            );
+            continue;
+        };
+        let properties = asset.json()?;
         name = name.or(properties.field("code")?);
         for entry in properties.require("variants")?.items("variants")? {
             states.push(entry.require("code")?.read("code")?);
         }
     }
-    Ok((name, states))
+    let combine =
+        group.field::<String>("combine")?.map_or("multiply".into(), |mode| mode.to_lowercase());
+    if !["multiply", "add", "selectivemultiply"].contains(&combine.as_str()) {
+        return Err(group.error(format!(
+            "combine must be Multiply, Add or SelectiveMultiply, not {combine:?}"
+        )));
+    }
+    let on_variant = group.field("onVariant")?.unwrap_or_default();
+    Ok(name.filter(|_| !states.is_empty()).map(|name| Group { name, states, combine, on_variant }))
 }

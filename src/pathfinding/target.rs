@@ -91,7 +91,7 @@ pub(super) struct Escape {
 impl Escape {
     pub(super) fn new(body: &Body, threat: Cell, distance: f64) -> Self {
         let ([x, _, z], shift) = (threat.centre(), body.centre([0, 0]));
-        Self { threat: [x - shift[0], z - shift[1]], distance: distance.clamp(0.0, 1e8) }
+        Self { threat: [x - shift[0], z - shift[1]], distance: distance.clamp(0.0, 1e10) }
     }
 
     fn shortfall(&self, anchor: [i32; 2]) -> f64 {

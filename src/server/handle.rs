@@ -5,6 +5,7 @@ use std::sync::{Arc, mpsc};
 
 use super::commands::Reply;
 use crate::config::Config;
+use crate::mods::Content;
 
 /// A sender waits while this many messages are unread.
 const INBOX: usize = 256;
@@ -12,19 +13,20 @@ const INBOX: usize = 256;
 pub(super) enum Message {
     Command(String, Reply),
     Config(Config),
+    Content(Arc<Content>),
 }
 
 /// Lets any thread give commands to a running [`Server`](super::Server).
 #[derive(Clone, Debug)]
 pub struct ServerHandle {
     inbox: mpsc::SyncSender<Message>,
-    pub(crate) stop: Arc<AtomicBool>,
+    stop: Arc<AtomicBool>,
 }
 
 impl ServerHandle {
-    pub(super) fn new() -> (Self, mpsc::Receiver<Message>) {
+    pub(super) fn new(stop: Arc<AtomicBool>) -> (Self, mpsc::Receiver<Message>) {
         let (inbox, messages) = mpsc::sync_channel(INBOX);
-        (Self { inbox, stop: Arc::default() }, messages)
+        (Self { inbox, stop }, messages)
     }
 
     /// Runs a console command at the next tick, and waits for its output. Calling this on the

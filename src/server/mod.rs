@@ -8,15 +8,21 @@ mod commands;
 mod handle;
 mod load;
 mod memory;
+mod mod_watcher;
 mod options;
+mod plugin;
 mod population;
 mod simulation;
+mod spawner;
 mod status;
 mod tick_loop;
 
+pub(crate) use commands::{Output, is_built_in_command};
 pub use handle::ServerHandle;
 pub use options::{ServerOptions, StartError};
+pub(crate) use plugin::Plugin;
 pub(crate) use population::MAX_ENTITIES;
+pub(crate) use simulation::{Simulation, Stage};
 pub use tick_loop::Server;
 
 #[cfg(test)]

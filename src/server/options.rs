@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use crate::json::InputError;
+use crate::mods::ModSources;
 
 /// The server's command-line flags, for a program that embeds it.
 #[derive(Clone, Debug)]
@@ -14,6 +15,12 @@ pub struct ServerOptions {
     pub config_file: Option<PathBuf>,
     /// Folders of mods, loaded after the built-in one.
     pub mod_folders: Vec<PathBuf>,
+    /// An installed game, whose assets load in place of the built-in blocks and creatures.
+    pub installed_game: Option<PathBuf>,
+    /// Names and values for the conditions of mods' patches.
+    pub world_settings: Vec<(String, String)>,
+    /// Holds `MODID.json`, the operator's settings for each script.
+    pub mod_config_folder: Option<PathBuf>,
     /// A world file. Without one, terrain is generated.
     pub world_file: Option<PathBuf>,
     /// Fixes the terrain, and every random choice of the creatures.
@@ -37,6 +44,9 @@ impl Default for ServerOptions {
         Self {
             config_file: None,
             mod_folders: Vec::new(),
+            installed_game: None,
+            world_settings: Vec::new(),
+            mod_config_folder: None,
             world_file: None,
             seed: 1,
             size: 512,
@@ -45,6 +55,17 @@ impl Default for ServerOptions {
             edits_per_second: 0,
             requests_per_second: 0,
             duration: None,
+        }
+    }
+}
+
+impl ServerOptions {
+    pub(crate) fn mod_sources(&self) -> ModSources {
+        ModSources {
+            paths: self.mod_folders.clone(),
+            installed_game: self.installed_game.clone(),
+            settings: self.world_settings.clone(),
+            config_folder: self.mod_config_folder.clone(),
         }
     }
 }

@@ -7,7 +7,7 @@ use std::time::Duration;
 use glam::DVec3;
 
 use super::{ServerOptions, StartError};
-use crate::entity::{CreatureType, Entities, surface_point};
+use crate::entity::{CreatureType, Entities, habitat_point};
 use crate::mods::{Content, Herd, Place};
 use crate::nav::{Body, Piece};
 use crate::world::{Area, Cell, EntityId, Random, World};
@@ -66,8 +66,17 @@ impl Population {
             count: *count,
             place: Place::NearPlayers,
         });
-        let herds =
-            if options.spawn.is_empty() { content.population.clone() } else { asked.collect() };
+        let herds = if options.spawn.is_empty() {
+            // An installed game has other creatures than the built-in mod.
+            content
+                .population
+                .iter()
+                .filter(|herd| content.creatures_matching(&herd.code).is_ok())
+                .cloned()
+                .collect()
+        } else {
+            asked.collect::<Vec<_>>()
+        };
         let group = |code: &str, count, range| {
             Ok::<_, StartError>(Group {
                 kinds: content.creatures_matching(code).map_err(StartError::Population)?,
@@ -105,6 +114,17 @@ impl Population {
             .filter(|group| group.count > 0)
             .flat_map(|group| &group.kinds)
             .map(|kind| kind.body)
+    }
+
+    pub(super) fn retype(&mut self, content: &Content) {
+        for group in &mut self.groups {
+            group.kinds = group
+                .kinds
+                .iter()
+                .filter_map(|kind| content.creature(&kind.code))
+                .cloned()
+                .collect();
+        }
     }
 
     pub(super) fn spawn_all(&mut self, world: &World, entities: &mut Entities, now: Duration) {
@@ -149,7 +169,8 @@ impl Population {
     ) -> bool {
         let Self { groups, random, pieces, .. } = self;
         let Group { kinds, range, .. } = &groups[index];
-        let Some(kind) = random.pick(kinds) else { return false };
+        // A group whose types a reload has removed has nobody to wait for.
+        let Some(kind) = random.pick(kinds) else { return true };
         // Nothing appears inside a pen unless it belongs there.
         let pens = world.village.as_ref().map_or(&[][..], |village| &village.pens);
         let is_welcome = |cell: Cell| {
@@ -158,7 +179,7 @@ impl Population {
         };
         let position = (0..TRIES_PER_SPAWN).find_map(|_| {
             let column = range.pick(world, entities, random)?;
-            surface_point(world.blocks(), &kind.body, column, pieces)
+            habitat_point(world.blocks(), kind, column, pieces)
                 .filter(|at| is_welcome(Cell::containing((*at).into())))
         });
         position

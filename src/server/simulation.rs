@@ -10,24 +10,30 @@ use std::time::Duration;
 use super::builders::Builders;
 use super::load::BulkRequests;
 use super::population::Population;
-use super::{ServerOptions, StartError};
+use super::spawner::Spawner;
+use super::{MAX_ENTITIES, Plugin, ServerOptions, StartError};
 use crate::config::Config;
-use crate::entity::Entities;
+use crate::entity::{Entities, spawn_point};
 use crate::mods::Content;
 use crate::nav::{Edit, NavMap};
 use crate::pathfinding::PathQueue;
 use crate::threads::{Clock, Timings};
-use crate::world::{Block, Cell, World};
+use crate::world::{Block, Cell, EntityId, Placement, World};
 
-pub(super) struct Simulation {
+/// Plug-ins hear of no more block changes than this in one tick.
+const MAX_CHANGES_TOLD: usize = 4096;
+
+pub(crate) struct Simulation {
     pub(super) config: Config,
-    pub(super) clock: Arc<dyn Clock>,
-    pub(super) content: Content,
-    pub(super) stage: Stage,
-    pub(super) queue: PathQueue,
+    pub(crate) clock: Arc<dyn Clock>,
+    pub(crate) content: Arc<Content>,
+    pub(crate) stage: Stage,
+    pub(crate) queue: PathQueue,
     pub(super) sync_times: Timings,
     pub(super) edit_to_visible: Timings,
     population: Population,
+    /// `None` when the population was given on the command line.
+    spawner: Option<Spawner>,
     builders: Builders,
     requests: BulkRequests,
     /// The last edit of each tick that had any, and when that was, until it is visible.
@@ -35,11 +41,13 @@ pub(super) struct Simulation {
 }
 
 /// The blocks, with the two things that have to hear of every change to them.
-pub(super) struct Stage {
-    pub(super) world: World,
-    pub(super) map: NavMap,
-    pub(super) entities: Entities,
+pub(crate) struct Stage {
+    pub(crate) world: World,
+    pub(crate) map: NavMap,
+    pub(crate) entities: Entities,
     pub(super) edits: u64,
+    /// The cells that have changed since the plug-ins last looked, with what they held.
+    pub(crate) changes: Vec<(Cell, Block)>,
 }
 
 impl Stage {
@@ -47,9 +55,9 @@ impl Stage {
     pub(super) fn fill(&mut self, from: Cell, to: Cell, block: &Block) -> u64 {
         let before = self.edits;
         for cell in from.through(to) {
+            let old = self.world.block(cell).cloned();
             if self.world.set_block(cell, block) {
-                self.map.block_changed(cell);
-                self.edits += 1;
+                self.note_change(cell, old);
             }
         }
         if self.edits > before {
@@ -58,11 +66,24 @@ impl Stage {
         self.edits - before
     }
 
+    /// Puts one block in a cell, and its other parts around it if it is a door or a multiblock.
+    pub(crate) fn place(&mut self, cell: Cell, block: &Block) {
+        for (cell, part) in Placement::default().assemble(cell, block) {
+            self.fill(cell, cell, &part);
+        }
+    }
+
+    fn note_change(&mut self, cell: Cell, old: Option<Block>) {
+        self.map.block_changed(cell);
+        self.edits += 1;
+        self.changes
+            .extend(old.filter(|_| self.changes.len() < MAX_CHANGES_TOLD).map(|old| (cell, old)));
+    }
+
     fn swing_doors(&mut self) {
-        for cell in self.entities.swing_doors(&mut self.world) {
-            self.map.block_changed(cell);
+        for (cell, old) in self.entities.swing_doors(&mut self.world) {
+            self.note_change(cell, Some(old));
             self.entities.disturb(cell, cell);
-            self.edits += 1;
         }
     }
 }
@@ -71,7 +92,7 @@ impl Simulation {
     /// Spawns the population, and builds the first iteration for its bodies.
     pub(super) fn new(
         world: World,
-        content: Content,
+        content: Arc<Content>,
         config: Config,
         options: &ServerOptions,
         clock: Arc<dyn Clock>,
@@ -88,11 +109,18 @@ impl Simulation {
         map.sync(&world);
         map.set_use_async_iterations(config.navigation.use_async_iterations);
 
+        let mut stage = Stage { world, map, entities, edits: 0, changes: Vec::new() };
+        let mut spawner = options.spawn.is_empty().then(|| Spawner::new(options.seed));
+        if let Some(spawner) = spawner.as_mut().filter(|_| options.world_file.is_none()) {
+            spawner.populate_terrain(&content, &mut stage, clock.now());
+        }
+        stage.entities.happenings.clear();
         Ok(Self {
-            queue: PathQueue::new(config.pathfinding.clone(), map.reader(), clock.clone()),
+            spawner,
+            queue: PathQueue::new(config.pathfinding.clone(), stage.map.reader(), clock.clone()),
             builders: Builders::new(&content, options),
             requests: BulkRequests::new(options),
-            stage: Stage { world, map, entities, edits: 0 },
+            stage,
             sync_times: Timings::default(),
             edit_to_visible: Timings::default(),
             unseen_edits: VecDeque::new(),
@@ -110,7 +138,33 @@ impl Simulation {
         self.config = config;
     }
 
-    pub(super) fn tick(&mut self) {
+    /// Spawns the first type that a code matches, with its feet in a cell.
+    pub(crate) fn spawn(&mut self, code: &str, cell: Cell) -> Result<EntityId, String> {
+        let (kind, Stage { world, entities, .. }) =
+            (&self.content.creatures_matching(code)?[0], &mut self.stage);
+        if entities.len() >= MAX_ENTITIES {
+            return Err(format!("there are {MAX_ENTITIES} entities, which is the limit"));
+        }
+        let position =
+            world.block(cell).and_then(|_| spawn_point(world.blocks(), &kind.body, cell));
+        let position = position.ok_or_else(|| {
+            format!("{} does not fit at {cell}: blocks are in the way", kind.code)
+        })?;
+        Ok(entities.spawn(kind, position, self.clock.now()))
+    }
+
+    /// Living creatures take their new types. Blocks that stand in the world keep their shapes.
+    pub(super) fn replace_content(&mut self, content: Arc<Content>) {
+        self.stage.entities.retype(
+            |code| content.creature(code).cloned(),
+            &mut self.queue,
+            self.clock.now(),
+        );
+        self.population.retype(&content);
+        self.content = content;
+    }
+
+    pub(super) fn tick(&mut self, plugins: &mut [Box<dyn Plugin>]) {
         let now = self.clock.now();
         let Stage { world, map, entities, .. } = &mut self.stage;
         entities.take_paths(&map.pin(), &mut self.queue, now);
@@ -123,6 +177,15 @@ impl Simulation {
         let Stage { world, entities, .. } = &mut self.stage;
         let gone = entities.reap(&mut self.queue, now);
         self.population.replace(&gone, world, entities, now);
+
+        if let Some(spawner) = &mut self.spawner {
+            spawner.tick(&self.content, &mut self.stage, now);
+        }
+        // What plug-ins do themselves is told to them in the next tick.
+        let told = (self.stage.changes.len(), self.stage.entities.happenings.len());
+        plugins.iter_mut().for_each(|plugin| plugin.tick(self));
+        self.stage.changes.drain(..told.0);
+        self.stage.entities.happenings.drain(..told.1);
 
         self.sync_navigation();
         self.queue.maintain();

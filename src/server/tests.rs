@@ -32,7 +32,7 @@ impl Stepped {
         let world = World::generate(options.seed, options.size, &content);
         assert_eq!(content.describe_guesses(), None);
         let mut simulation =
-            Simulation::new(world, content, config, options, clock.clone()).unwrap();
+            Simulation::new(world, Arc::new(content), config, options, clock.clone()).unwrap();
         Self {
             worker: simulation.queue.worker(),
             builder: simulation.stage.map.builder(),
@@ -44,7 +44,7 @@ impl Stepped {
     fn run(&mut self, seconds: u32, mut check: impl FnMut(&Stage)) {
         for _ in 0..seconds * TICKS_PER_SECOND {
             self.clock.advance(Duration::from_secs(1) / TICKS_PER_SECOND);
-            self.simulation.tick();
+            self.simulation.tick(&mut []);
             self.worker.on_separate_thread_tick();
             self.builder.on_separate_thread_tick();
             check(&self.simulation.stage);

@@ -1,17 +1,19 @@
 //! The server: a simulation, its threads, and the loop that ticks it 30 times a second.
 
 use std::io;
+use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
 use super::handle::Message;
 use super::memory::MemoryGauge;
+use super::mod_watcher::ModWatcher;
 use super::simulation::Simulation;
 use super::status::{Navigation, Pathfinding, Status};
-use super::{ServerHandle, ServerOptions, StartError, commands};
+use super::{Plugin, ServerHandle, ServerOptions, StartError, commands};
 use crate::config::{Config, ConfigFiles, ConfigWatcher, ReloadRequests};
 use crate::entity::TICKS_PER_SECOND;
-use crate::mods::Content;
+use crate::mods::{Content, Loader, Severity};
 use crate::pathfinding::WorkerPool;
 use crate::threads::{AsyncServerSystem, ServerThreads, SystemClock, ThreadHandle, Timings};
 use crate::world::World;
@@ -27,6 +29,7 @@ pub struct Server {
     pub(super) simulation: Simulation,
     pub(super) handle: ServerHandle,
     pub(super) reload: Option<ReloadRequests>,
+    pub(super) plugins: Vec<Box<dyn Plugin>>,
     threads: ServerThreads,
     workers: WorkerPool,
     memory: MemoryGauge,
@@ -53,6 +56,13 @@ impl Server {
     /// # Errors
     /// See [`StartError`].
     pub fn start(options: &ServerOptions) -> Result<Self, StartError> {
+        Self::start_with_stop_flag(options, Arc::default())
+    }
+
+    pub(crate) fn start_with_stop_flag(
+        options: &ServerOptions,
+        stop: Arc<AtomicBool>,
+    ) -> Result<Self, StartError> {
         let files = options.config_file.as_deref().map(ConfigFiles::open).transpose()?;
         let files = files.map(|(files, report)| (report.log(), files).1);
         let config = files.as_ref().map_or_else(Config::default, |files| files.config.clone());
@@ -60,12 +70,13 @@ impl Server {
         let simulation =
             Simulation::new(world, content, config, options, Arc::new(SystemClock::default()))?;
 
-        let (handle, messages) = ServerHandle::new();
+        let (handle, messages) = ServerHandle::new(stop);
         let mut server = Self {
             messages: Some(messages),
             simulation,
             handle: handle.clone(),
             reload: None,
+            plugins: Vec::new(),
             threads: ServerThreads::default(),
             workers: WorkerPool::default(),
             memory: MemoryGauge::default(),
@@ -78,6 +89,14 @@ impl Server {
         server.match_threads_to_config()?;
         server.threads.add_thread("nav-builder", server.simulation.stage.map.builder())?;
         server.threads.add_thread("memory", server.memory.clone())?;
+        if !options.mod_folders.is_empty() {
+            let handle = handle.clone();
+            let apply = move |content| handle.send(Message::Content(content));
+            server.threads.add_thread(
+                "mods",
+                ModWatcher::new(options.mod_sources(), &server.simulation.content, apply),
+            )?;
+        }
         if let Some(files) = files {
             let (watcher, reload) =
                 ConfigWatcher::new(files, move |config| handle.send(Message::Config(config)));
@@ -97,6 +116,11 @@ impl Server {
         system: impl AsyncServerSystem,
     ) -> io::Result<ThreadHandle> {
         self.threads.add_thread(name, system)
+    }
+
+    pub(crate) fn add_plugin(&mut self, mut plugin: Box<dyn Plugin>) {
+        plugin.load(&mut self.simulation);
+        self.plugins.push(plugin);
     }
 
     /// A handle for other threads.
@@ -141,10 +165,15 @@ impl Server {
             match self.messages.as_ref().and_then(|messages| messages.try_recv().ok()) {
                 Some(Message::Command(line, reply)) => commands::run(self, &line, reply),
                 Some(Message::Config(config)) => self.configure(config),
+                Some(Message::Content(content)) => {
+                    self.simulation.replace_content(content);
+                    self.plugins.iter_mut().for_each(|plugin| plugin.load(&mut self.simulation));
+                    log::info!("Reloaded the mods");
+                }
                 None => break,
             }
         }
-        self.simulation.tick();
+        self.simulation.tick(&mut self.plugins);
 
         let now = self.simulation.clock.now();
         self.ticks += 1;
@@ -234,11 +263,20 @@ impl Server {
     }
 }
 
-fn load(options: &ServerOptions) -> Result<(Content, World), StartError> {
-    let content = Content::load(&options.mod_folders)?;
-    content.problems.iter().for_each(|problem| log::warn!("{problem}"));
-    let (blocks, creatures) = content.counts();
-    log::info!("Loaded {blocks} block types and {creatures} creature types");
+fn load(options: &ServerOptions) -> Result<(Arc<Content>, World), StartError> {
+    let content = Loader::open(&options.mod_sources())?.finish();
+    for problem in &content.report.problems {
+        log::log!(
+            if problem.severity == Severity::Error { log::Level::Error } else { log::Level::Warn },
+            "{problem}"
+        );
+    }
+    content
+        .report
+        .mods
+        .iter()
+        .filter(|report| report.loaded)
+        .for_each(|report| log::info!("Loaded {report}"));
 
     let (world, source) = match &options.world_file {
         Some(path) => (World::open(path, &content)?, path.display().to_string()),
@@ -255,5 +293,5 @@ fn load(options: &ServerOptions) -> Result<(Content, World), StartError> {
     if let Some(guesses) = content.describe_guesses() {
         log::warn!("{guesses}");
     }
-    Ok((content, world))
+    Ok((Arc::new(content), world))
 }

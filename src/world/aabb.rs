@@ -37,6 +37,15 @@ impl Aabb {
         }
     }
 
+    /// The part of it that lies in another box.
+    pub(crate) fn within(&self, other: &Self) -> Option<Self> {
+        let (min, max) = (
+            from_fn(|i| self.min[i].max(other.min[i])),
+            from_fn(|i| self.max[i].min(other.max[i])),
+        );
+        self.overlaps(other).then_some(Self { min, max })
+    }
+
     /// The same footprint, from `bottom` up to `top`.
     pub(crate) fn between(mut self, bottom: f64, top: f64) -> Self {
         (self.min[1], self.max[1]) = (bottom, top);

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, LazyLock};
 
-use super::{Aabb, EPSILON};
+use super::{Aabb, EPSILON, Fitting};
 
 /// How many cells a box may reach beyond its own.
 const MAX_REACH: f64 = 2.0;
@@ -23,6 +23,7 @@ pub struct Shape {
     pub(crate) floor_cost: f64,
     pub(crate) fluid: Fluid,
     pub(crate) opens_to: Option<Block>,
+    pub(crate) fitting: Fitting,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -119,6 +120,7 @@ impl Shape {
             floor_cost: 0.0,
             fluid: Fluid::None,
             opens_to: None,
+            fitting: Fitting::Fixed,
         }
     }
 
@@ -157,6 +159,10 @@ impl Shape {
             _ if cost > MAX_COST => self.unsteppable(),
             _ => Self { floor_cost: cost, ..self },
         }
+    }
+
+    pub(crate) fn fitted(self, fitting: Fitting) -> Self {
+        Self { fitting, ..self }
     }
 
     /// Whether it has any collision box.

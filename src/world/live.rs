@@ -1,5 +1,6 @@
 //! The live world: the one copy of the blocks that changes.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::terrain::{self, Village};
@@ -15,6 +16,16 @@ pub struct World {
     min: Cell,
     max: Cell,
     pub(crate) village: Option<Village>,
+    pub(crate) file: Option<WorldFile>,
+}
+
+/// What a world's file holds, without the ground that it was stood on.
+#[derive(Debug)]
+pub(crate) struct WorldFile {
+    pub(crate) format: &'static str,
+    pub(crate) bounds: (Cell, Cell),
+    /// How often the file places each code.
+    pub(crate) blocks: BTreeMap<String, u64>,
 }
 
 impl World {
@@ -55,7 +66,7 @@ impl World {
                 blocks.load([x, z], Chunk { bottom: min.y, sections });
             }
         }
-        Self { blocks, min, max, village: None }
+        Self { blocks, min, max, village: None, file: None }
     }
 
     /// Air, with `ground` in the 16 layers below y = 0, up to at least `max.y`.

@@ -8,6 +8,7 @@ mod block;
 mod blocks;
 mod cell;
 mod entity_id;
+mod fitting;
 mod formats;
 mod grid;
 mod live;
@@ -22,13 +23,14 @@ pub use block::{Block, BlockCatalog, Shape};
 pub(crate) use blocks::{Blocks, Chunk, Column};
 pub use cell::{Cell, ParseCellError};
 pub use entity_id::EntityId;
+pub(crate) use fitting::{Fitting, Placement};
 pub(crate) use formats::read_scenarios;
 pub(crate) use grid::Grid;
 pub use live::World;
 pub(crate) use random::Random;
 pub use section::Section;
 pub use source::{BlockSource, ChunkState};
-pub(crate) use terrain::{Area, MAX_SIZE, MIN_SIZE};
+pub(crate) use terrain::{Area, MAX_SIZE, MIN_SIZE, SEA_LEVEL};
 
 #[cfg(test)]
 pub(crate) mod scene;

@@ -5,7 +5,7 @@ use std::time::Duration;
 use glam::DVec3;
 use smallvec::SmallVec;
 
-use super::{Memory, Run, Senses, Step, TaskConfig, millis};
+use super::{Memory, Run, ScriptCall, Senses, Step, TaskConfig, millis};
 use crate::entity::{CreatureType, Key};
 use crate::world::Random;
 
@@ -17,6 +17,8 @@ pub(in crate::entity) struct Brain {
     memory: Memory,
     /// An operator has sent the creature somewhere, and its tasks wait until that is over.
     obeying: bool,
+    /// The scripted tasks that their scripts have said should run in this tick.
+    approved: SmallVec<[usize; 1]>,
 }
 
 impl Brain {
@@ -30,7 +32,14 @@ impl Brain {
         Self {
             running: SmallVec::new(),
             ready_at: cooldowns.map(|(min, max)| now + millis(random.between(min, max))).collect(),
-            memory: Memory { home, roaming: 1.0, attacker: None },
+            memory: Memory {
+                home,
+                roaming: 1.0,
+                attacker: None,
+                mood: Default::default(),
+                fed: false,
+            },
+            approved: SmallVec::new(),
             obeying: false,
         }
     }
@@ -52,29 +61,80 @@ impl Brain {
         self.obeying = true;
     }
 
-    pub(in crate::entity) fn hurt_by(&mut self, attacker: Key, now: Duration) {
+    pub(in crate::entity) fn hurt_by(
+        &mut self,
+        attacker: Key,
+        kind: &CreatureType,
+        health: f64,
+        now: Duration,
+        random: &mut Random,
+    ) {
         self.memory.attacker = Some((attacker, now));
+        for emotion in kind.emotions.iter().filter(|emotion| emotion.code.ends_with("ondamage")) {
+            if health / kind.max_health < emotion.when_health_rel_below
+                && random.chance(emotion.chance)
+            {
+                self.memory.mood.feel(emotion, now);
+            }
+        }
     }
 
-    pub(in crate::entity) fn think(&mut self, tasks: &[TaskConfig], senses: &mut Senses) {
+    pub(in crate::entity) fn has_eaten(&mut self, kind: &CreatureType, now: Duration) {
+        let sated = kind.emotions.iter().filter(|emotion| emotion.code == "saturated");
+        sated.for_each(|emotion| self.memory.mood.feel(emotion, now));
+    }
+
+    pub(in crate::entity) fn runs_script(&self, kind: &CreatureType) -> bool {
+        self.running.iter().any(|(index, _)| kind.tasks[*index].script.is_some())
+    }
+
+    pub(in crate::entity) fn script_says(&mut self, task: usize, run: bool) {
+        self.approved.extend(run.then_some(task));
+    }
+
+    pub(in crate::entity) fn think(&mut self, kind: &CreatureType, senses: &mut Senses) {
+        let (tasks, approved) = (&kind.tasks, std::mem::take(&mut self.approved));
         self.obeying &= senses.traveller.finish().is_none();
         if self.obeying {
             return;
         }
         for index in 0..tasks.len() {
-            self.try_to_start(tasks, index, senses);
+            self.try_to_start(tasks, index, approved.contains(&index), senses);
         }
         for place in (0..self.running.len()).rev() {
             let (index, run) = &mut self.running[place];
-            match tasks[*index].task.step(run, &mut self.memory, senses) {
+            let step = match &tasks[*index].script {
+                // No answer counts as a no, so a task ends when its script has been stopped.
+                Some(_) if !approved.contains(index) => Step::Done,
+                Some(entry) => {
+                    senses.script_calls.push(ScriptCall {
+                        entity: senses.id,
+                        task: *index,
+                        entry: entry.clone(),
+                        running: true,
+                    });
+                    Step::Continue
+                }
+                None => tasks[*index].task.step(run, &mut self.memory, senses),
+            };
+            match step {
                 Step::Continue if senses.now < run.ends_at => {}
                 Step::Continue | Step::Done => self.end(tasks, place, Duration::ZERO, senses),
                 Step::GiveUp(pause) => self.end(tasks, place, pause, senses),
             }
         }
+        if std::mem::take(&mut self.memory.fed) {
+            self.has_eaten(kind, senses.now);
+        }
     }
 
-    fn try_to_start(&mut self, tasks: &[TaskConfig], index: usize, senses: &mut Senses) {
+    fn try_to_start(
+        &mut self,
+        tasks: &[TaskConfig],
+        index: usize,
+        approved: bool,
+        senses: &mut Senses,
+    ) {
         let config = &tasks[index];
         if config.priority < 0.0 || senses.now < self.ready_at[index] {
             return;
@@ -85,10 +145,19 @@ impl Brain {
         let outranks =
             |other: usize| other != index && config.priority > tasks[other].priority_for_cancel;
         if self.running.iter().any(|&(other, _)| is_rival(other) && !outranks(other))
-            || !senses.random.chance(config.chance)
+            || !approved && !senses.random.chance(config.chance)
+            || !config.conditions.hold(&self.memory, senses)
             || !senses.may_travel && config.task.travels()
         {
             return;
+        }
+        if let Some(entry) = config.script.clone().filter(|_| !approved) {
+            return senses.script_calls.push(ScriptCall {
+                entity: senses.id,
+                task: index,
+                entry,
+                running: false,
+            });
         }
         let Some(mut run) = config.task.consider(&self.memory, senses) else { return };
         while let Some(place) = self.running.iter().position(|&(other, _)| is_rival(other)) {

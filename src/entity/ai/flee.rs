@@ -25,6 +25,7 @@ pub(super) struct Flee {
     pub(super) fleeing_distance: Option<f64>,
     pub(super) flee_duration_ms: f64,
     pub(super) search_depth: u32,
+    pub(super) cancel_on_hurt: bool,
 }
 
 impl Default for Flee {
@@ -36,6 +37,7 @@ impl Default for Flee {
             fleeing_distance: None,
             flee_duration_ms: 9000.0,
             search_depth: 3500,
+            cancel_on_hurt: false,
         }
     }
 }
@@ -60,6 +62,7 @@ impl AiTask for Flee {
             target: threat.key,
             aim: threat.position,
             distance: self.safe_distance(),
+            acts_at: senses.now,
             ..Run::default()
         })
     }
@@ -74,11 +77,16 @@ impl AiTask for Flee {
         });
     }
 
-    fn step(&self, run: &mut Run, _memory: &mut Memory, senses: &mut Senses) -> Step {
+    fn step(&self, run: &mut Run, memory: &mut Memory, senses: &mut Senses) -> Step {
         let Some(threat) = senses.crowd.get(run.target) else { return Step::Done };
         let distance = threat.position.xz().distance(senses.own.position.xz());
         match senses.traveller.finish() {
             _ if distance > self.safe_distance() => Step::Done,
+            _ if self.cancel_on_hurt
+                && memory.attacker.is_some_and(|(_, at)| at >= run.acts_at) =>
+            {
+                Step::Done
+            }
             None => Step::Continue,
             Some(Finish::Arrived) => Step::Done,
             // Shut in, it settles for the far side of its pen.

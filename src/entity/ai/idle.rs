@@ -1,9 +1,13 @@
-//! `idle`: stands for a while.
+//! `idle` and `lookaround`: stands for a while.
 
 use serde::Deserialize;
 
-use super::{AiTask, Memory, Run, Senses, Step, millis};
-use crate::world::Cell;
+use super::targets::Targets;
+use super::{AiTask, Memory, Run, Senses, Step, is_block_listed, millis};
+use crate::json::{InputError, Node};
+
+/// How often, each tick, it looks for what would disturb it.
+const ALERTNESS: f64 = 0.1;
 
 #[derive(Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -13,11 +17,46 @@ pub(super) struct Idle {
     maxduration: f64,
     chance: f64,
     stop_on_hurt: bool,
+    stop_range: f64,
+    on_block_below_code: Option<String>,
+    #[serde(skip)]
+    disturbers: Targets,
 }
 
 impl Default for Idle {
     fn default() -> Self {
-        Self { minduration: 2000.0, maxduration: 4000.0, chance: 1.0, stop_on_hurt: false }
+        let (stop_on_hurt, stop_range, on_block_below_code, disturbers) = Default::default();
+        Self {
+            minduration: 2000.0,
+            maxduration: 4000.0,
+            chance: 1.0,
+            stop_on_hurt,
+            stop_range,
+            on_block_below_code,
+            disturbers,
+        }
+    }
+}
+
+impl Idle {
+    pub(super) fn read(node: &Node, creatures: &[&str]) -> Result<Self, InputError> {
+        let disturbers =
+            node.field("stopOnNearbyEntityCodes")?.unwrap_or_else(|| vec!["player".to_owned()]);
+        Ok(Self { disturbers: Targets::of(&disturbers, &[], creatures), ..node.read("")? })
+    }
+
+    fn is_disturbed(&self, memory: &Memory, senses: &Senses) -> bool {
+        self.stop_range > 0.0 && self.disturbers.nearest(self.stop_range, memory, senses).is_some()
+    }
+
+    fn likes_the_floor(&self, senses: &Senses) -> bool {
+        self.on_block_below_code.is_none()
+            || [0, -1].iter().any(|&rise| {
+                let block = senses.blocks.get(senses.feet().offset(0, rise, 0));
+                block.is_some_and(|block| {
+                    is_block_listed(self.on_block_below_code.as_slice(), block)
+                })
+            })
     }
 }
 
@@ -26,10 +65,11 @@ impl AiTask for Idle {
         false
     }
 
-    fn consider(&self, _memory: &Memory, senses: &mut Senses) -> Option<Run> {
-        let feet = Cell::containing(senses.own.position.into());
+    fn consider(&self, memory: &Memory, senses: &mut Senses) -> Option<Run> {
         if !senses.random.chance(self.chance)
-            || senses.blocks.get(feet).is_some_and(|block| block.shape().is_water())
+            || senses.is_in_water()
+            || !self.likes_the_floor(senses)
+            || self.is_disturbed(memory, senses)
         {
             return None;
         }
@@ -41,8 +81,12 @@ impl AiTask for Idle {
         Some(Run { ends_at: senses.now + millis(duration), acts_at: senses.now, ..Run::default() })
     }
 
-    fn step(&self, run: &mut Run, memory: &mut Memory, _senses: &mut Senses) -> Step {
-        let hurt = memory.attacker.is_some_and(|(_, at)| at >= run.acts_at);
-        if hurt && self.stop_on_hurt { Step::Done } else { Step::Continue }
+    fn step(&self, run: &mut Run, memory: &mut Memory, senses: &mut Senses) -> Step {
+        let hurt = self.stop_on_hurt && memory.attacker.is_some_and(|(_, at)| at >= run.acts_at);
+        if hurt || senses.random.chance(ALERTNESS) && self.is_disturbed(memory, senses) {
+            Step::Done
+        } else {
+            Step::Continue
+        }
     }
 }

@@ -1,10 +1,16 @@
 //! AI tasks, as a creature's JSON lists them, and the brain that schedules them.
 
 mod brain;
+mod conditions;
 mod config;
+mod eat;
+mod emotions;
 mod flee;
+mod follow;
 mod idle;
+mod leave_water;
 mod melee;
+mod scripted;
 mod seek;
 mod targets;
 mod wander;
@@ -12,14 +18,17 @@ mod wander;
 use std::time::Duration;
 
 pub(super) use brain::Brain;
+pub(crate) use conditions::hour_of_day;
 pub(crate) use config::TaskConfig;
+pub(crate) use emotions::Emotion;
 use glam::DVec3;
+pub(crate) use scripted::ScriptCall;
 
 use super::Key;
 use super::crowd::{Crowd, Sighting};
-use super::traveller::Traveller;
+use super::traveller::{Errand, Traveller};
 use crate::nav::{Body, Piece};
-use crate::world::{Blocks, Random};
+use crate::world::{Block, Blocks, Cell, EntityId, Random};
 
 /// One kind of behaviour with its settings, shared by every creature of a type.
 trait AiTask: Send + Sync {
@@ -61,10 +70,15 @@ struct Memory {
     /// The share of its wander range that it tries. Goals out of reach shrink it.
     roaming: f64,
     attacker: Option<(Key, Duration)>,
+    mood: emotions::Mood,
+    /// It has just finished a meal.
+    fed: bool,
 }
 
 /// What a task can see and do.
 pub(super) struct Senses<'a> {
+    pub(super) id: EntityId,
+    pub(super) script_calls: &'a mut Vec<ScriptCall>,
     pub(super) own: &'a Sighting,
     pub(super) body: &'a Body,
     pub(super) traveller: &'a mut Traveller,
@@ -78,6 +92,25 @@ pub(super) struct Senses<'a> {
     pub(super) now: Duration,
 }
 
+impl Senses<'_> {
+    fn feet(&self) -> Cell {
+        Cell::containing(self.own.position.into())
+    }
+
+    fn is_in_water(&self) -> bool {
+        self.blocks.get(self.feet()).is_some_and(|block| block.shape().is_water())
+    }
+
+    fn walk_to(&mut self, aim: DVec3, tolerance: u32, search_depth: u32, movespeed: f64) {
+        self.traveller.go(Errand {
+            goal: Cell::containing(aim.into()).into(),
+            tolerance,
+            search_depth,
+            speed: speed(movespeed),
+        });
+    }
+}
+
 pub(super) struct Blow {
     pub(super) attacker: Key,
     pub(super) victim: Key,
@@ -87,6 +120,22 @@ pub(super) struct Blow {
 /// A time from a creature's JSON. Anything beyond a year is as good as endless.
 fn millis(count: f64) -> Duration {
     Duration::from_secs_f64((count / 1000.0).clamp(0.0, 3.2e7))
+}
+
+/// Whether a code without its domain is in a list of exact codes and of prefixes that end in `*`.
+fn is_listed(list: &[String], code: &str) -> bool {
+    list.iter().map(|entry| entry.rsplit(':').next().unwrap_or_default()).any(|entry| {
+        match entry.strip_suffix('*') {
+            Some(prefix) => {
+                code.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix))
+            }
+            None => code.eq_ignore_ascii_case(entry),
+        }
+    })
+}
+
+fn is_block_listed(list: &[String], block: &Block) -> bool {
+    is_listed(list, block.code().rsplit(':').next().unwrap_or_default())
 }
 
 /// Blocks a second for a `movespeed`.

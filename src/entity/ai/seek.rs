@@ -6,9 +6,8 @@ use glam::DVec3;
 use serde::Deserialize;
 
 use super::targets::Targets;
-use super::{AiTask, Memory, Run, Senses, Step, millis, speed};
-use crate::entity::traveller::{Errand, Finish};
-use crate::world::Cell;
+use super::{AiTask, Memory, Run, Senses, Step, millis};
+use crate::entity::traveller::Finish;
 
 const REPLAN_PAUSE: Duration = Duration::from_millis(750);
 const REPLAN_DISTANCE: f64 = 3.0;
@@ -44,13 +43,7 @@ impl Default for Seek {
 impl Seek {
     fn head_for(&self, aim: DVec3, run: &mut Run, senses: &mut Senses) {
         (run.aim, run.acts_at) = (aim, senses.now + REPLAN_PAUSE);
-        let goal = Cell::containing(aim.into()).into();
-        senses.traveller.go(Errand {
-            goal,
-            tolerance: 1,
-            search_depth: self.search_depth,
-            speed: speed(self.movespeed),
-        });
+        senses.walk_to(aim, 1, self.search_depth, self.movespeed);
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Memory, Senses};
+use super::{Memory, Senses, is_listed};
 use crate::entity::crowd::Sighting;
 use crate::json::{InputError, Node};
 use crate::world::Aabb;
@@ -22,21 +22,18 @@ impl Targets {
         let wanted: Vec<String> =
             node.field("entityCodes")?.unwrap_or_else(|| vec!["player".into()]);
         let skipped: Vec<String> = node.field("skipEntityCodes")?.unwrap_or_default();
-        let is_listed = |list: &[String], code: &str| {
-            list.iter().map(|entry| entry.to_ascii_lowercase()).any(|entry| {
-                match entry.strip_suffix('*') {
-                    Some(prefix) => code.starts_with(prefix),
-                    None => code == entry,
-                }
-            })
-        };
-        Ok(Self {
+        let retaliate = node.field("retaliateAttacks")?.unwrap_or(true);
+        Ok(Self { retaliate, ..Self::of(&wanted, &skipped, creatures) })
+    }
+
+    pub(super) fn of(wanted: &[String], skipped: &[String], creatures: &[&str]) -> Self {
+        Self {
             matching: creatures
                 .iter()
-                .map(|code| is_listed(&wanted, code) && !is_listed(&skipped, code))
+                .map(|code| is_listed(wanted, code) && !is_listed(skipped, code))
                 .collect(),
-            retaliate: node.field("retaliateAttacks")?.unwrap_or(true),
-        })
+            retaliate: false,
+        }
     }
 
     /// Whoever has just hurt the creature, or else the nearest match.

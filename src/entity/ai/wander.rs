@@ -5,9 +5,9 @@ use std::time::Duration;
 use glam::DVec3;
 use serde::Deserialize;
 
-use super::{AiTask, Memory, Run, Senses, Step, speed};
+use super::{AiTask, Memory, Run, Senses, Step};
 use crate::entity::ground::dry_point;
-use crate::entity::traveller::{Errand, Finish};
+use crate::entity::traveller::Finish;
 use crate::world::Cell;
 
 const TRIES: usize = 9;
@@ -64,13 +64,7 @@ impl AiTask for Wander {
     }
 
     fn begin(&self, run: &mut Run, senses: &mut Senses) {
-        let goal = Cell::containing(run.aim.into()).into();
-        senses.traveller.go(Errand {
-            goal,
-            tolerance: 0,
-            search_depth: self.search_depth,
-            speed: speed(self.movespeed),
-        });
+        senses.walk_to(run.aim, 0, self.search_depth, self.movespeed);
     }
 
     fn step(&self, _run: &mut Run, memory: &mut Memory, senses: &mut Senses) -> Step {

@@ -2,7 +2,7 @@
 
 use super::{Action, Command, Output, parse};
 use crate::server::Server;
-use crate::world::Cell;
+use crate::world::{Cell, Placement};
 
 const MAX_FILL: u64 = 1 << 18;
 
@@ -41,8 +41,8 @@ fn set(server: &mut Server, arguments: &[&str]) -> Output {
         server.simulation.content.known_block(arguments[0])?,
         cell_in_world(server, arguments[1])?,
     );
-    server.simulation.stage.fill(cell, cell, &block);
-    Ok(format!("{cell} is now {}", block.code()))
+    server.simulation.stage.place(cell, &block);
+    Ok(format!("{cell} is now {}{}", block.code(), server.simulation.content.remark_on(&block)))
 }
 
 fn fill(server: &mut Server, arguments: &[&str]) -> Output {
@@ -54,6 +54,10 @@ fn fill(server: &mut Server, arguments: &[&str]) -> Output {
     if volume > MAX_FILL {
         return Err(format!("{volume} cells are more than the limit of {MAX_FILL} for one fill"));
     }
-    let changed = server.simulation.stage.fill(min, max, &block);
-    Ok(format!("Filled {volume} cells with {}; {changed} changed", block.code()))
+    let changed = server.simulation.stage.fill(min, max, &Placement::default().apply(&block));
+    Ok(format!(
+        "Filled {volume} cells with {}; {changed} changed{}",
+        block.code(),
+        server.simulation.content.remark_on(&block)
+    ))
 }

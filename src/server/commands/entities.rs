@@ -2,8 +2,8 @@
 
 use super::blocks::cell_in_world;
 use super::{Action, Command, Output};
-use crate::entity::{Entity, spawn_point};
-use crate::server::{MAX_ENTITIES, Server};
+use crate::entity::Entity;
+use crate::server::Server;
 use crate::world::EntityId;
 
 const MAX_LISTED: usize = 5000;
@@ -48,18 +48,12 @@ fn describe(entity: &Entity) -> String {
 }
 
 fn spawn(server: &mut Server, arguments: &[&str]) -> Output {
-    let kinds = server.simulation.content.creatures_matching(arguments[0])?;
-    let (cell, now) = (cell_in_world(server, arguments[1])?, server.simulation.clock.now());
-    let stage = &mut server.simulation.stage;
-    if stage.entities.len() >= MAX_ENTITIES {
-        return Err(format!("there are {MAX_ENTITIES} entities, which is the limit"));
-    }
-    let position = spawn_point(stage.world.blocks(), &kinds[0].body, cell);
-    let position = position.ok_or_else(|| {
-        format!("{} does not fit at {cell}: blocks are in the way", kinds[0].code)
-    })?;
-    let id = stage.entities.spawn(&kinds[0], position, now);
-    Ok(format!("Spawned {}", stage.entities.get(id).map(describe).unwrap_or_default()))
+    let cell = cell_in_world(server, arguments[1])?;
+    let id = server.simulation.spawn(arguments[0], cell)?;
+    Ok(format!(
+        "Spawned {}",
+        server.simulation.stage.entities.get(id).map(describe).unwrap_or_default()
+    ))
 }
 
 fn list(server: &mut Server, arguments: &[&str]) -> Output {

@@ -8,7 +8,7 @@ use std::str::FromStr;
 
 use super::Server;
 
-type Output = Result<String, String>;
+pub(crate) type Output = Result<String, String>;
 /// Takes a command's output. It must not block.
 pub(super) type Reply = Box<dyn FnOnce(Output) + Send>;
 
@@ -30,8 +30,13 @@ const GENERAL: &[Command] = &[
     Command {
         usage: "help",
         about: "list the commands",
-        action: Action::Now(|_, _| Ok(help(registry()))),
+        action: Action::Now(|server, _| {
+            let added = server.plugins.iter().flat_map(|plugin| plugin.commands());
+            Ok(help(registry())
+                + &added.map(|(name, about)| format!("\n/{name:<26} {about}")).collect::<String>())
+        }),
     },
+    Command { usage: "mods", about: "list the mods", action: Action::Now(mods) },
     Command {
         usage: "stop",
         about: "stop the server",
@@ -44,6 +49,20 @@ const GENERAL: &[Command] = &[
 
 fn registry() -> impl Iterator<Item = &'static Command> {
     [stratum::COMMANDS, entities::COMMANDS, blocks::COMMANDS, GENERAL].into_iter().flatten()
+}
+
+pub(crate) fn is_built_in_command(name: &str) -> bool {
+    registry().any(|command| command.name().next() == Some(name))
+}
+
+fn mods(server: &mut Server, _: &[&str]) -> Output {
+    let lines = server.simulation.content.report.mods.iter().map(|report| {
+        match server.plugins.iter().find_map(|plugin| plugin.trouble(&report.modid)) {
+            Some(trouble) => format!("{report}; stopped: {trouble}"),
+            None => report.to_string(),
+        }
+    });
+    Ok(lines.collect::<Vec<_>>().join("\n"))
 }
 
 impl Command {
@@ -84,6 +103,13 @@ pub(super) fn run(server: &mut Server, line: &str, reply: Reply) {
     let Some((command, arguments)) =
         registry().find_map(|command| Some((command, command.arguments(&words)?)))
     else {
+        if let Some(output) = server
+            .plugins
+            .iter_mut()
+            .find_map(|plugin| plugin.command(&mut server.simulation, &words))
+        {
+            return reply(output);
+        }
         let first = words.first().copied().unwrap_or_default();
         let related = help(registry().filter(|command| {
             command.name().next().is_some_and(|own| own.eq_ignore_ascii_case(first))

@@ -1,5 +1,6 @@
 //! World files. The content decides the format, not the file's name.
 
+mod block_entity;
 mod moving_ai;
 mod schematic;
 

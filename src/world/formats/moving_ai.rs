@@ -3,6 +3,7 @@
 //! x is the column and z the row. Passable cells are floor at y = 0; the rest are walls.
 
 use crate::json::InputError;
+use crate::world::live::WorldFile;
 use crate::world::{Block, BlockCatalog, Cell, Section, Shape, World};
 
 const MAX_SIDE: usize = 4096;
@@ -74,14 +75,31 @@ pub(super) fn read_map(
         }
     };
     let max = Cell::new(width as i32 - 1, 15, height as i32 - 1);
-    Ok(World::from_chunks(Cell::default(), max, |corner| vec![Section::from_fn(corner, block_at)]))
+    let mut world =
+        World::from_chunks(Cell::default(), max, |corner| vec![Section::from_fn(corner, block_at)]);
+    let floors = Cell::default()
+        .through(Cell { y: 0, ..max })
+        .filter(|cell| *block_at(*cell) == floor)
+        .count() as u64;
+    let walls = ((width * height) as u64 - floors) * WALL_TOP as u64;
+    let blocks = [(floor.code().to_owned(), floors), (wall.code().to_owned(), walls)].into();
+    world.file = Some(WorldFile {
+        format: "movingai",
+        bounds: (Cell::default(), Cell { y: WALL_TOP - 1, ..max }),
+        blocks,
+    });
+    Ok(world)
 }
 
-/// The start and the goal of each scenario, or `None` if the text is not a scenario file.
-pub(crate) fn read_scenarios(
-    text: &str,
-    file: &str,
-) -> Option<Result<Vec<(Cell, Cell)>, InputError>> {
+#[derive(Debug, PartialEq)]
+pub(crate) struct Scenario {
+    pub(crate) from: Cell,
+    pub(crate) to: Cell,
+    pub(crate) map_size: [i32; 2],
+}
+
+/// The scenarios, or `None` if the text is not a scenario file.
+pub(crate) fn read_scenarios(text: &str, file: &str) -> Option<Result<Vec<Scenario>, InputError>> {
     let mut lines = numbered_lines(text);
     lines.next().filter(|(_, line)| line.to_ascii_lowercase().starts_with("version"))?;
     let scenarios = lines.map(|(number, line)| {
@@ -89,8 +107,8 @@ pub(crate) fn read_scenarios(
         let fields: Vec<&str> = line.split_whitespace().rev().collect();
         let numbers: Vec<i32> = fields.iter().skip(1).take(6).map_while(|field| field.parse().ok()).collect();
         match numbers[..] {
-            [to_z, to_x, from_z, from_x, _, _] if fields.len() >= 9 => {
-                Ok((Cell::new(from_x, 1, from_z), Cell::new(to_x, 1, to_z)))
+            [to_z, to_x, from_z, from_x, height, width] if fields.len() >= 9 => {
+                Ok(Scenario { from: Cell::new(from_x, 1, from_z), to: Cell::new(to_x, 1, to_z), map_size: [width, height] })
             }
             _ => {
                 let cause = "a scenario is: bucket, map, width, height, start x and y, goal x and y, length";

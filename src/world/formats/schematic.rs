@@ -1,9 +1,11 @@
 //! Vintage Story schematics. One stands at its own coordinates, on flat rock whose top is y = 0.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap, HashSet};
 
+use super::block_entity;
 use crate::json::{InputError, Node};
-use crate::world::{Block, BlockCatalog, Cell, Fluid, World};
+use crate::world::live::WorldFile;
+use crate::world::{Block, BlockCatalog, Cell, Fitting, Fluid, Placement, World};
 
 const MAX_SIDE: i32 = 1024;
 /// How far the rock reaches beyond the schematic, and the air above it.
@@ -11,7 +13,6 @@ const MARGIN: i32 = 32;
 
 pub(super) fn read(root: &Node, catalog: &dyn BlockCatalog) -> Result<World, InputError> {
     let size = Cell::new(side(root, "SizeX")?, side(root, "SizeY")?, side(root, "SizeZ")?);
-    let palette = palette(root.require("BlockCodes")?, catalog)?;
     let indices = root.require("Indices")?.items("Indices")?;
     let ids_node = root.require("BlockIds")?;
     let ids = ids_node.items("BlockIds")?;
@@ -22,12 +23,15 @@ pub(super) fn read(root: &Node, catalog: &dyn BlockCatalog) -> Result<World, Inp
         );
     }
 
+    let used: HashSet<i32> = ids.iter().filter_map(|id| id.read("").ok()).collect();
+    let palette = palette(root.require("BlockCodes")?, &used, catalog)?;
     let max = Cell::new(
         (size.x + MARGIN - 1) | 15,
         (size.y + MARGIN).max(255),
         (size.z + MARGIN - 1) | 15,
     );
     let mut world = World::flat([-MARGIN; 2], max, &catalog.block("game:rock-granite"));
+    let (mut counts, mut fitted) = (BTreeMap::new(), BTreeMap::new());
     for (index_node, id_node) in indices.iter().zip(ids) {
         let index = index_node.read::<u32>("an entry of Indices")? as i32;
         let cell = Cell::new(index & 1023, index >> 20 & 1023, index >> 10 & 1023);
@@ -35,13 +39,65 @@ pub(super) fn read(root: &Node, catalog: &dyn BlockCatalog) -> Result<World, Inp
             return Err(index_node.error(format!("the cell {cell} lies outside the size {size}")));
         }
         let id: i32 = id_node.read("an entry of BlockIds")?;
-        let block = palette
+        let (code, block) = palette
             .get(&id)
             .ok_or_else(|| id_node.error(format!("the id {id} is not in BlockCodes")))?;
-        let block = layered(world.block(cell).unwrap_or(Block::air()), block);
-        world.set_block(cell, &block);
+        *counts.entry(code).or_insert(0) += 1;
+        if block.shape().fitting != Fitting::Fixed {
+            fitted.insert(cell, (index, block));
+        }
+        world.set_block(cell, &layered(world.block(cell).unwrap_or(Block::air()), block));
     }
+    fit(&mut world, &fitted, root.given("BlockEntities"))?;
+    let blocks = counts.into_iter().map(|(code, count)| (code.clone(), count)).collect();
+    world.file = Some(WorldFile {
+        format: "vintagestory-schematic",
+        bounds: (Cell::default(), size.offset(-1, -1, -1)),
+        blocks,
+    });
     Ok(world)
+}
+
+/// Gives doors, chiselled blocks and the parts of multiblocks the shapes that they have here.
+fn fit(
+    world: &mut World,
+    fitted: &BTreeMap<Cell, (i32, &Block)>,
+    entities: Option<&Node>,
+) -> Result<(), InputError> {
+    let entities: HashMap<i32, &Node> = entities
+        .into_iter()
+        .flat_map(Node::members)
+        .filter_map(|(index, data)| Some((index.parse().ok()?, data)))
+        .collect();
+    let placement = |cell: Cell| match fitted.get(&cell).and_then(|(index, _)| entities.get(index))
+    {
+        Some(node) => block_entity::read(node.as_str().unwrap_or_default())
+            .ok_or_else(|| node.error(format!("the block entity at {cell} is damaged"))),
+        None => Ok(Placement::default()),
+    };
+    let mut shaped = Vec::new();
+    for (&cell, &(_, block)) in fitted {
+        shaped.push((
+            cell,
+            match block.shape().fitting {
+                Fitting::Part(offset) => {
+                    let at = cell.offset(-offset[0], -offset[1], -offset[2]);
+                    let owner = fitted
+                        .get(&at)
+                        .map(|(_, owner)| *owner)
+                        .or(world.block(at))
+                        .unwrap_or(Block::air());
+                    placement(at)?.part(block.code(), owner, offset)
+                }
+                _ => placement(cell)?.apply(block),
+            },
+        ));
+    }
+    for (cell, block) in shaped {
+        let liquid = world.block(cell).filter(|old| old.shape().fluid != Fluid::None);
+        world.set_block(cell, &liquid.map_or(block.clone(), |liquid| block.flooded(liquid)));
+    }
+    Ok(())
 }
 
 fn side(root: &Node, key: &str) -> Result<i32, InputError> {
@@ -52,7 +108,12 @@ fn side(root: &Node, key: &str) -> Result<i32, InputError> {
     }
 }
 
-fn palette(codes: &Node, catalog: &dyn BlockCatalog) -> Result<HashMap<i32, Block>, InputError> {
+/// The code and the block for each id. Those that are never placed are not looked up.
+fn palette(
+    codes: &Node,
+    used: &HashSet<i32>,
+    catalog: &dyn BlockCatalog,
+) -> Result<HashMap<i32, (String, Block)>, InputError> {
     let entries = codes.expect_object("BlockCodes")?.members().map(|(id, node)| {
         let id = id
             .trim()
@@ -61,11 +122,12 @@ fn palette(codes: &Node, catalog: &dyn BlockCatalog) -> Result<HashMap<i32, Bloc
         let code = node.read::<String>("a block code")?.trim().to_ascii_lowercase();
         // Meta blocks are instructions to the world generator, and are never placed themselves.
         let block = match code.strip_prefix("game:").unwrap_or(&code) {
+            _ if !used.contains(&id) => Block::air().clone(),
             "meta-underground" | "meta-blocklayer" => catalog.block("game:soil-medium-none"),
             meta if meta.starts_with("meta-") => Block::air().clone(),
             _ => catalog.block(&code),
         };
-        Ok((id, block))
+        Ok((id, (if code.contains(':') { code } else { format!("game:{code}") }, block)))
     });
     entries.collect()
 }

@@ -63,7 +63,11 @@ fn damaged_files_are_refused_with_line_and_cause() {
 #[test]
 fn scenarios_give_feet_cells() {
     let read = |text| read_scenarios(text, "s").map(|read| read.map_err(|error| error.line()));
-    let expected = vec![(Cell::new(1, 1, 2), Cell::new(3, 1, 4))];
+    let expected = vec![moving_ai::Scenario {
+        from: Cell::new(1, 1, 2),
+        to: Cell::new(3, 1, 4),
+        map_size: [9, 9],
+    }];
     assert_eq!(read("version 1.0\n\n0\tmy maps/a.map 9 9 1 2 3 4 2.8"), Some(Ok(expected)));
     assert_eq!(read("version 1\n0 a.map 9 9 1 2 3"), Some(Err(Some(2))));
     assert_eq!(read("{}"), None);

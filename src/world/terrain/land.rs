@@ -7,7 +7,7 @@ use super::{HEIGHT, Palette};
 use crate::world::{Block, Cell, Random, Section};
 
 /// Water fills the cells below this y.
-const SEA_LEVEL: i32 = 64;
+pub(crate) const SEA_LEVEL: i32 = 64;
 const SNOW_LINE: i32 = 88;
 const VILLAGE_LEVEL: i32 = 70;
 /// Over this many blocks the land eases from the village's level into its own.

@@ -8,6 +8,7 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 
 use land::Land;
+pub(crate) use land::SEA_LEVEL;
 pub(crate) use village::{Area, Village};
 
 use super::{Block, BlockCatalog, Cell, World};

@@ -1,0 +1,72 @@
+//! What operators and scripts tell an entity to do.
+
+use super::Entities;
+use super::traveller::{Errand, Finish};
+use crate::world::{Cell, EntityId};
+
+const ORDERED_SPEED: f64 = 4.0;
+const ORDERED_SEARCH_DEPTH: u32 = 1_000_000;
+
+impl Entities {
+    /// Sends an entity to a cell, in place of whatever it was doing. Its AI resumes afterward.
+    pub(crate) fn order_to(&mut self, id: EntityId, cell: Cell) {
+        self.get_mut(id).into_iter().for_each(|entity| entity.brain.obey());
+        self.walk(id, cell, None);
+        self.orders.insert(id, cell);
+    }
+
+    /// Logs how each order that is over has ended.
+    pub(super) fn report_orders(&mut self) {
+        for (id, cell) in std::mem::take(&mut self.orders) {
+            match self
+                .get(id)
+                .map(|entity| (entity.traveller.is_underway(), entity.traveller.finish()))
+            {
+                Some((true, _)) => _ = self.orders.insert(id, cell),
+                Some((_, Some(Finish::Arrived))) => log::info!("Entity {id} has arrived at {cell}"),
+                Some((_, Some(Finish::NoPath(outcome)))) => {
+                    log::warn!("Entity {id} has no path to {cell}: {outcome}")
+                }
+                _ => log::warn!("Entity {id} has given up on its way to {cell}"),
+            }
+        }
+    }
+
+    /// The same, but a scripted task that is running goes on. `speed` is in blocks a second.
+    pub(crate) fn walk(&mut self, id: EntityId, cell: Cell, speed: Option<f64>) {
+        if let Some(entity) = self.get_mut(id) {
+            if !entity.brain.runs_script(&entity.kind) {
+                entity.brain.obey();
+            }
+            let speed = speed.unwrap_or(ORDERED_SPEED).clamp(0.05, 60.0);
+            entity.traveller.go(Errand {
+                goal: cell.into(),
+                tolerance: 0,
+                search_depth: ORDERED_SEARCH_DEPTH,
+                speed,
+            });
+        }
+    }
+
+    /// `walking`, `arrived`, `failed` or `standing`.
+    pub(crate) fn walk_state(&self, id: EntityId) -> Option<&'static str> {
+        let traveller = &self.get(id)?.traveller;
+        Some(match traveller.finish() {
+            _ if traveller.is_underway() => "walking",
+            Some(Finish::Arrived) => "arrived",
+            Some(_) => "failed",
+            None => "standing",
+        })
+    }
+
+    pub(crate) fn set_health(&mut self, id: EntityId, health: f64) {
+        if let Some(entity) = self.get_mut(id) {
+            entity.health = health.min(entity.kind.max_health);
+        }
+    }
+
+    /// A script's answer to a [`ScriptCall`](super::ScriptCall): whether its task should run.
+    pub(crate) fn answer_script_call(&mut self, id: EntityId, task: usize, run: bool) {
+        self.get_mut(id).into_iter().for_each(|entity| entity.brain.script_says(task, run));
+    }
+}

@@ -1,0 +1,311 @@
+//! The steps from paths to content: discover, order, gather, patch, then expand each type.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::assets::Assets;
+use super::catalog::Catalog;
+use super::order::{self, GAME_MODS, Mod};
+use super::package::{File, Package};
+use super::patch::{self, Circumstances};
+use super::report::CreatureReport;
+use super::task_aliases::{self, TaskAliases};
+use super::type_file::TypeFile;
+use super::variants::Variant;
+use super::{
+    Content, Herd, ModReport, Report, ScriptSource, Severity, SpawnRule, by_type, creature_type,
+    split_domain, with_domain,
+};
+use crate::entity::CreatureType;
+use crate::json::{InputError, Node};
+
+const MAX_VARIANTS_IN_ALL: usize = 1_000_000;
+const PLAYER: &str = "game:entities/player";
+
+/// Where content comes from.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct ModSources {
+    /// Mods, and folders of mods.
+    pub(crate) paths: Vec<PathBuf>,
+    pub(crate) installed_game: Option<PathBuf>,
+    /// World settings, which patches' conditions test.
+    pub(crate) settings: Vec<(String, String)>,
+    /// Holds `MODID.json`, the operator's settings for each script.
+    pub(crate) config_folder: Option<PathBuf>,
+}
+
+/// The patched assets of the mods that load.
+pub(crate) struct Loader {
+    assets: Assets,
+    scripts: Vec<ScriptSource>,
+    report: Report,
+    variants: usize,
+}
+
+fn report_of(found: &Mod, loaded: bool) -> ModReport {
+    let (modid, version) = (found.info.modid.clone(), found.info.version.clone());
+    let script = found.package.files.contains_key("scripts/main.luau");
+    ModReport { modid, version, loaded, code: found.info.has_code, script, ..ModReport::default() }
+}
+
+impl Loader {
+    /// Fails only if a path cannot be read.
+    pub(crate) fn open(sources: &ModSources) -> Result<Self, InputError> {
+        Self::open_with(sources, |loaded, disabled| (loaded, disabled))
+    }
+
+    /// As if every dependency were met, to check the files of mods that would be disabled.
+    pub(crate) fn open_regardless(sources: &ModSources) -> Result<Self, InputError> {
+        Self::open_with(sources, |loaded, disabled| {
+            (loaded.into_iter().chain(disabled).collect(), Vec::new())
+        })
+    }
+
+    fn open_with(
+        sources: &ModSources,
+        choose: fn(Vec<Mod>, Vec<Mod>) -> (Vec<Mod>, Vec<Mod>),
+    ) -> Result<Self, InputError> {
+        let (mut report, mut assets) = (Report::default(), Assets::default());
+        let mut found = order::discover(&sources.paths, &mut report)?;
+        assets.add_stand_ins(&Package::built_in());
+        if let Some(edited) = found.remove("game") {
+            assets.add_stand_ins(&edited.package);
+        }
+        if let Some(folder) = &sources.installed_game {
+            assets.add_game(folder)?;
+        }
+        let version = if assets.has_game { "(installed)" } else { "(built in)" }.into();
+        report.mods.push(ModReport {
+            modid: "game".into(),
+            version,
+            loaded: true,
+            ..ModReport::default()
+        });
+
+        let (loaded, disabled) = order::resolve(found, &mut report);
+        let (loaded, disabled) = choose(loaded, disabled);
+        let mut scripts = Vec::new();
+        for one in &loaded {
+            assets.add_mod(&one.package, report.mods.len());
+            report.mods.push(report_of(one, true));
+            match script_of(one, sources) {
+                Ok(script) => scripts.extend(script),
+                Err(error) => report.add(
+                    Severity::Error,
+                    &one.info.modid,
+                    error.followed_by("the script is not loaded"),
+                ),
+            }
+        }
+        report.mods.extend(disabled.iter().map(|one| report_of(one, false)));
+
+        let is_loaded = |modid: &str| {
+            GAME_MODS.contains(&modid) || loaded.iter().any(|one| one.info.modid == modid)
+        };
+        assets.apply_compatibility(is_loaded);
+        patch::apply_all(
+            &mut assets,
+            &Circumstances { is_loaded: &is_loaded, settings: &sources.settings },
+            &mut report,
+        );
+        Ok(Self { assets, scripts, report, variants: 0 })
+    }
+
+    fn record(&mut self, owner: usize, severity: Severity, error: InputError) {
+        let modid = self.report.mods[owner].modid.clone();
+        self.report.add(severity, &modid, error);
+    }
+
+    /// Reads the JSON files that the server has no use for, as the game would.
+    pub(crate) fn check_other_files(&mut self) {
+        let categories = ["itemtypes", "recipes", "config", "lang", "worldproperties"];
+        let assets = categories.iter().flat_map(|category| self.assets.category(category));
+        let broken: Vec<_> = assets
+            .filter(|(_, asset)| asset.owner > 0)
+            .filter_map(|(_, asset)| Some((asset.owner, asset.json().err()?)))
+            .collect();
+        for (owner, error) in broken {
+            self.record(owner, Severity::Error, error.followed_by("the file is skipped"));
+        }
+    }
+
+    /// Every variant that a code means: its full code, its JSON, and the patches that changed it.
+    pub(crate) fn show(&self, code: &str) -> Vec<(String, Node, Vec<String>)> {
+        let wanted = with_domain(code, "*");
+        let locations = ["blocktypes", "entities"]
+            .into_iter()
+            .flat_map(|category| self.assets.category(category));
+        let files = locations.filter_map(|(location, _)| {
+            TypeFile::read(location, &self.assets, &mut Vec::new()).ok()
+        });
+        let mut shown = Vec::new();
+        for file in files {
+            let is_wanted = |variant: &&Variant| {
+                [wanted.clone(), format!("{wanted}-*")]
+                    .iter()
+                    .any(|pattern| super::pattern::matches(pattern, &file.code(variant)))
+            };
+            for variant in file.variants.iter().filter(is_wanted) {
+                let json = by_type::resolved(&file.root, &[], variant)
+                    .unwrap_or_else(|_| file.root.clone());
+                shown.push((file.code(variant), json, file.patched_by.clone()));
+            }
+        }
+        shown
+    }
+
+    /// Visits every variant in a category, and returns how many each mod has. A fault ends its file.
+    fn each_variant(
+        &mut self,
+        category: &str,
+        mut visit: impl FnMut(&TypeFile, &Variant, usize) -> Result<(), InputError>,
+    ) -> Vec<usize> {
+        let mut counts = vec![0; self.report.mods.len()];
+        let files: Vec<_> = self
+            .assets
+            .category(category)
+            .into_iter()
+            .map(|(location, asset)| (location.to_owned(), asset.owner))
+            .collect();
+        for (location, owner) in files {
+            let mut warnings = Vec::new();
+            let loaded = TypeFile::read(&location, &self.assets, &mut warnings).and_then(|file| {
+                if self.variants + file.variants.len() > MAX_VARIANTS_IN_ALL {
+                    return Err(file.root.error(format!(
+                        "the mods together pass the limit of {MAX_VARIANTS_IN_ALL} variants"
+                    )));
+                }
+                self.variants += file.variants.len();
+                file.variants.iter().try_for_each(|variant| {
+                    visit(&file, variant, owner).map(|()| counts[owner] += 1)
+                })
+            });
+            warnings.into_iter().for_each(|warning| self.record(owner, Severity::Warning, warning));
+            if let Err(error) = loaded {
+                self.record(owner, Severity::Error, error.followed_by("the file is skipped"));
+            }
+        }
+        counts
+    }
+
+    /// Reads each mod's copy of a table of the project's own.
+    fn each_table(
+        &mut self,
+        path: &str,
+        mut read: impl FnMut(&Node, &Assets) -> Result<(), InputError>,
+    ) {
+        let tables = self
+            .assets
+            .category("config")
+            .into_iter()
+            .filter(|(location, _)| split_domain(location).1 == path);
+        let faults: Vec<_> = tables
+            .filter_map(|(_, asset)| {
+                Some((
+                    asset.owner,
+                    asset.json().and_then(|table| read(&table, &self.assets)).err()?,
+                ))
+            })
+            .collect();
+        faults.into_iter().for_each(|(owner, error)| self.record(owner, Severity::Error, error));
+    }
+
+    pub(crate) fn finish(mut self) -> Content {
+        let (mut blocks, mut population) = (Catalog::default(), Vec::new());
+        let block_counts = self.each_variant("blocktypes", |file, variant, _| {
+            blocks.define(&file.root, &file.domain, variant)
+        });
+        self.report
+            .mods
+            .iter_mut()
+            .zip(block_counts)
+            .for_each(|(report, count)| report.blocks = count);
+        self.each_table("config/block-families", |table, assets| {
+            blocks.add_families(table, assets)
+        });
+        self.each_table("config/population", |table, _| {
+            Herd::read_all(table).map(|herds| population.extend(herds))
+        });
+        let (creatures, spawn_rules) = self.creatures();
+        Content {
+            blocks,
+            creatures,
+            population,
+            spawn_rules,
+            scripts: self.scripts,
+            report: self.report,
+        }
+    }
+
+    fn creatures(&mut self) -> (Vec<Arc<CreatureType>>, Vec<SpawnRule>) {
+        let mut read = BTreeMap::new();
+        let mut define = |root: &Node, code: String, variant: &Variant, owner| {
+            let json = by_type::resolved(root, creature_type::KEYS, variant)?;
+            read.insert(
+                code.clone(),
+                (SpawnRule::read(&json, &code)?, creature_type::read(&json, code)?, json, owner),
+            );
+            Ok(())
+        };
+        let counts = self.each_variant("entities", |file, variant, owner| {
+            define(&file.root, file.code(variant), variant, owner)
+        });
+        self.report.mods.iter_mut().zip(counts).for_each(|(report, count)| report.entities = count);
+        // The game's own player has no AI, so the built-in one plays the bots all the same.
+        if let Some(player) = self.assets.stand_in(PLAYER).filter(|_| self.assets.has_game) {
+            let defined = player
+                .json()
+                .and_then(|root| define(&root, "game:player".into(), &Variant::default(), 0));
+            defined.unwrap_or_else(|error| self.record(0, Severity::Error, error));
+        }
+
+        let mut aliases = TaskAliases::default();
+        self.each_table(task_aliases::FILE, |table, _| aliases.add(table));
+        let codes: Vec<String> = read.keys().cloned().collect();
+        let paths: Vec<&str> = codes.iter().map(|code| split_domain(code).1).collect();
+        let (mut creatures, mut rules) = (Vec::new(), Vec::new());
+        for (index, (own_rules, kind, json, owner)) in read.into_values().enumerate() {
+            let tasks = creature_type::tasks(&json, &kind, &paths, &aliases);
+            tasks.errors.into_iter().for_each(|error| self.record(owner, Severity::Error, error));
+            self.report.mods[owner]
+                .creatures
+                .push(CreatureReport { code: kind.code.clone(), tasks: tasks.reports });
+            creatures.push(Arc::new(CreatureType { index, tasks: tasks.runnable, ..kind }));
+            rules.extend(own_rules);
+        }
+        (creatures, rules)
+    }
+}
+
+fn script_of(one: &Mod, sources: &ModSources) -> Result<Option<ScriptSource>, InputError> {
+    let (files, modid) = (&one.package.files, one.info.modid.clone());
+    if !files.contains_key("scripts/main.luau") {
+        return Ok(None);
+    }
+    let mut modules = BTreeMap::new();
+    for (path, file) in files {
+        if let Some(name) =
+            path.strip_prefix("scripts/").and_then(|path| path.strip_suffix(".luau"))
+        {
+            modules.insert(name.to_owned(), (file.name.clone(), file.text()?));
+        }
+    }
+    let own = sources
+        .config_folder
+        .as_ref()
+        .map(|folder| folder.join(format!("{modid}.json")))
+        .filter(|path| path.exists());
+    let mut layers = files.get("config.json").cloned().into_iter().chain(own.map(File::on_disk));
+    let config = layers.try_fold(None, |config: Option<Node>, file| {
+        let layer = file.json()?.expect_object("a script's config")?.clone();
+        Ok::<_, InputError>(Some(
+            config.map_or(layer.clone(), |base| super::type_file::inherit(base, layer)),
+        ))
+    })?;
+    Ok(Some(ScriptSource {
+        modid,
+        modules,
+        config: config.map_or(serde_json::json!({}), |config| config.to_json()),
+    }))
+}

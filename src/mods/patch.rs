@@ -1,0 +1,167 @@
+//! Applies the files under `patches/`: whether each patch counts, and what becomes of it.
+
+use serde::Deserialize;
+
+use super::assets::Assets;
+use super::{Report, Severity, location_of, pointer, split_domain};
+use crate::json::{self, InputError, Node, Value};
+
+/// What decides whether a patch applies.
+pub(super) struct Circumstances<'a> {
+    pub(super) is_loaded: &'a dyn Fn(&str) -> bool,
+    pub(super) settings: &'a [(String, String)],
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Patch {
+    file: Option<String>,
+    op: Option<String>,
+    path: Option<String>,
+    from_path: Option<String>,
+    enabled: Option<bool>,
+    side: Option<String>,
+    side_type: Option<String>,
+    #[serde(default)]
+    depends_on: Vec<Requirement>,
+    condition: Option<Condition>,
+}
+
+#[derive(Deserialize)]
+struct Requirement {
+    modid: String,
+    #[serde(default)]
+    invert: bool,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Condition {
+    when: String,
+    is_value: String,
+    use_value: bool,
+}
+
+enum Fate {
+    Applied,
+    Skipped,
+    Unchecked,
+}
+
+pub(super) fn apply_all(assets: &mut Assets, circumstances: &Circumstances, report: &mut Report) {
+    let files = assets.category("patches").into_iter();
+    let files: Vec<_> = files
+        .map(|(location, asset)| (split_domain(location).0.to_owned(), asset.owner, asset.json()))
+        .collect();
+    for (domain, owner, root) in files {
+        let modid = report.mods[owner].modid.clone();
+        let patches =
+            root.as_ref().map_err(Clone::clone).and_then(|root| root.items("a patch file"));
+        let patches = patches.map_err(|error| {
+            report.add(Severity::Error, &modid, error.followed_by("the file is skipped"))
+        });
+        for node in patches.unwrap_or_default() {
+            let counts = &mut report.mods[owner].patches;
+            match apply(node, &domain, assets, circumstances) {
+                Ok(Fate::Applied) => counts.applied += 1,
+                Ok(Fate::Skipped) => counts.skipped += 1,
+                Ok(Fate::Unchecked) => counts.unchecked += 1,
+                Err(error) => {
+                    counts.failed += 1;
+                    report.add(Severity::Error, &modid, error);
+                }
+            }
+        }
+    }
+}
+
+fn apply(
+    node: &Node,
+    domain: &str,
+    assets: &mut Assets,
+    circumstances: &Circumstances,
+) -> Result<Fate, InputError> {
+    let patch: Patch = node.expect_object("a patch")?.read("")?;
+    let for_client = patch
+        .side
+        .as_ref()
+        .or(patch.side_type.as_ref())
+        .is_some_and(|side| side.eq_ignore_ascii_case("client"));
+    if patch.enabled == Some(false) || for_client {
+        return Ok(Fate::Skipped);
+    }
+    let mut value = node.get("value").cloned();
+    if let Some(Condition { when, is_value, use_value }) = &patch.condition {
+        match circumstances.settings.iter().rfind(|(name, _)| name == when) {
+            Some((_, text)) if *use_value => {
+                value = Some(
+                    node.with_value(
+                        json::parse(text, "")
+                            .map_or(Value::String(text.clone()), |parsed| parsed.value),
+                    ),
+                );
+            }
+            Some((_, text)) if text.eq_ignore_ascii_case(is_value) => {}
+            _ => return Ok(Fate::Skipped),
+        }
+    }
+    if patch
+        .depends_on
+        .iter()
+        .any(|needed| (circumstances.is_loaded)(&needed.modid) == needed.invert)
+    {
+        return Ok(Fate::Skipped);
+    }
+
+    let file = location_of(
+        patch.file.as_deref().ok_or_else(|| node.error("the patch has no file"))?,
+        domain,
+    );
+    let op = patch.op.as_deref().unwrap_or("add").to_lowercase();
+    if !["add", "addmerge", "addeach", "replace", "remove", "copy", "move"].contains(&op.as_str()) {
+        return Err(node.error(format!(
+            "op must be add, addmerge, addeach, replace, remove, copy or move, not {op:?}"
+        )));
+    }
+    let path = patch.path.as_deref().ok_or_else(|| node.error("the patch has no path"))?;
+    let mut fate = Ok(Fate::Unchecked);
+    for target in assets.patch_targets(&file) {
+        let root = target.json_mut().map_err(|error| format!("that file is broken ({error})"));
+        match root
+            .and_then(|root| operate(root, &op, path, patch.from_path.as_deref(), value.clone()))
+        {
+            Ok(()) => {
+                target.patched_by.push(node.error(format!("{op} {path}")).to_string());
+                fate = fate.map(|_| Fate::Applied);
+            }
+            Err(cause) => {
+                fate = Err(node.error(format!("the patch cannot {op} {path} in {file}: {cause}")))
+            }
+        }
+    }
+    fate
+}
+
+fn operate(
+    root: &mut Node,
+    op: &str,
+    path: &str,
+    from: Option<&str>,
+    value: Option<Node>,
+) -> Result<(), String> {
+    let from = from.ok_or("it has no fromPath");
+    let value = match op {
+        "remove" => return pointer::remove(root, path),
+        "move" if path.starts_with(from?) => return Err("a value cannot move into itself".into()),
+        "copy" | "move" => pointer::get(root, from?)?,
+        _ => value.ok_or("it has no value")?,
+    };
+    pointer::check_depth(path, &value)?;
+    match op {
+        "add" => pointer::add(root, path, value),
+        "addeach" => pointer::add_each(root, path, value),
+        "replace" => pointer::replace(root, path, value),
+        "move" => pointer::add_merge(root, path, value).and_then(|()| pointer::remove(root, from?)),
+        _ => pointer::add_merge(root, path, value),
+    }
+}

@@ -1,0 +1,126 @@
+//! What loading found: each mod's figures, and every problem.
+
+use std::collections::HashSet;
+use std::fmt;
+
+use serde::Serialize;
+
+use crate::json::InputError;
+
+#[derive(Default)]
+pub(crate) struct Report {
+    /// In load order, then those that were disabled.
+    pub(crate) mods: Vec<ModReport>,
+    pub(crate) problems: Vec<Problem>,
+    /// The variants of one type all meet the same fault, which is recorded once.
+    seen: HashSet<String>,
+}
+
+#[derive(Clone, Default, Serialize)]
+pub(crate) struct ModReport {
+    pub(crate) modid: String,
+    pub(crate) version: String,
+    pub(crate) loaded: bool,
+    /// It has C# code, which does not run.
+    pub(crate) code: bool,
+    pub(crate) script: bool,
+    /// Variants, not files.
+    pub(crate) blocks: usize,
+    pub(crate) entities: usize,
+    pub(crate) patches: PatchCounts,
+    pub(crate) creatures: Vec<CreatureReport>,
+}
+
+#[derive(Clone, Copy, Default, Serialize)]
+pub(crate) struct PatchCounts {
+    pub(crate) applied: usize,
+    pub(crate) skipped: usize,
+    /// Aimed at a file that is not there.
+    pub(crate) unchecked: usize,
+    pub(crate) failed: usize,
+}
+
+#[derive(Clone, Serialize)]
+pub(crate) struct CreatureReport {
+    pub(crate) code: String,
+    pub(crate) tasks: Vec<TaskReport>,
+}
+
+#[derive(Clone, PartialEq, Serialize)]
+pub(crate) struct TaskReport {
+    pub(crate) code: String,
+    pub(crate) status: Support,
+    /// What runs in its place, or why nothing does.
+    pub(crate) note: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Support {
+    Run,
+    Approximated,
+    Skipped,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Severity {
+    Error,
+    Warning,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Problem {
+    pub(crate) severity: Severity,
+    /// The mod's id, or its file name if it has none. Empty for what belongs to no mod.
+    pub(crate) modid: String,
+    pub(crate) error: InputError,
+}
+
+impl Report {
+    pub(crate) fn add(&mut self, severity: Severity, modid: &str, error: InputError) {
+        if self.seen.insert(error.to_string()) {
+            self.problems.push(Problem { severity, modid: modid.to_owned(), error });
+        }
+    }
+
+    pub(crate) fn errors(&self) -> impl Iterator<Item = &Problem> {
+        self.problems.iter().filter(|problem| problem.severity == Severity::Error)
+    }
+}
+
+impl PatchCounts {
+    pub(crate) fn total(&self) -> usize {
+        self.applied + self.skipped + self.unchecked + self.failed
+    }
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if !self.modid.is_empty() {
+            write!(f, "mod {}: ", self.modid)?;
+        }
+        self.error.fmt(f)
+    }
+}
+
+impl fmt::Display for ModReport {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { modid, version, blocks, entities, patches, .. } = self;
+        write!(f, "{}", format!("{modid} {version}").trim_end())?;
+        write!(
+            f,
+            "{}: {blocks} blocks, {entities} entities",
+            if self.loaded { "" } else { " (disabled)" }
+        )?;
+        if patches.total() > 0 {
+            let PatchCounts { applied, skipped, unchecked, failed } = patches;
+            write!(
+                f,
+                "; patches: {applied} applied, {skipped} skipped, {unchecked} unchecked, {failed} failed"
+            )?;
+        }
+        f.write_str(if self.script { "; a script" } else { "" })?;
+        f.write_str(if self.code { "; its C# code does not run" } else { "" })
+    }
+}

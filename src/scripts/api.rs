@@ -1,0 +1,260 @@
+//! The `host` table that scripts call. `mods/host.luau` declares its types.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use mlua::{
+    AnyUserData, Error, FromLuaMulti, Function, IntoLuaMulti, Lua, LuaSerdeExt, Table, Value,
+    Variadic,
+};
+
+use super::sandbox::Watchdog;
+use super::values::{self, Point};
+use crate::mods::ScriptSource;
+use crate::nav::Body;
+use crate::pathfinding::{PathfinderTask, Request, TaskOptions};
+use crate::server::{Simulation, is_built_in_command};
+use crate::world::EntityId;
+
+/// The registry's name for the simulation, which is lent to the VM while a script runs.
+pub(super) const SIMULATION: &str = "simulation";
+const EVENTS: [&str; 5] = ["start", "tick", "spawn", "death", "block"];
+const MAX_REGISTRATIONS: usize = 1024;
+const MAX_OPEN_PATHS: usize = 4096;
+const MAX_LOG_LINES_PER_TICK: u32 = 50;
+const DEFAULT_SEARCH_DEPTH: u32 = 100_000;
+
+/// What a script has asked to be called for.
+#[derive(Default)]
+pub(super) struct Hooks {
+    pub(super) events: Vec<(&'static str, Function)>,
+    pub(super) commands: BTreeMap<String, (String, Function)>,
+    /// Its start test, if it has one, and its step.
+    pub(super) tasks: BTreeMap<String, (Option<Function>, Function)>,
+    pub(super) paths: Vec<(PathfinderTask, Function)>,
+    pub(super) log_lines: u32,
+}
+
+pub(super) fn hooks<T>(lua: &Lua, work: impl FnOnce(&mut Hooks) -> T) -> T {
+    work(&mut lua.app_data_mut().expect("the hooks are installed with the API"))
+}
+
+pub(super) fn simulation<T>(
+    lua: &Lua,
+    work: impl FnOnce(&mut Simulation) -> mlua::Result<T>,
+) -> mlua::Result<T> {
+    lua.named_registry_value::<AnyUserData>(SIMULATION)?.borrow_mut_scoped(work)?
+}
+
+fn register(lua: &Lua, add: impl FnOnce(&mut Hooks)) -> mlua::Result<()> {
+    let count = hooks(lua, |hooks| {
+        add(hooks);
+        hooks.events.len() + hooks.commands.len() + hooks.tasks.len()
+    });
+    if count > MAX_REGISTRATIONS {
+        Err(Error::runtime(format!("more handlers than the limit of {MAX_REGISTRATIONS}")))
+    } else {
+        Ok(())
+    }
+}
+
+fn name(text: String) -> mlua::Result<String> {
+    let is_valid = (1..=64).contains(&text.len())
+        && text.chars().all(|c| c.is_ascii_alphanumeric() || c == '-' || c == '_');
+    if is_valid {
+        Ok(text)
+    } else {
+        Err(Error::runtime(format!(
+            "{text:.80} is not a name of up to 64 letters, digits, - and _"
+        )))
+    }
+}
+
+struct Api<'a> {
+    lua: &'a Lua,
+    host: Table,
+    watchdog: &'a Arc<Watchdog>,
+}
+
+impl Api<'_> {
+    /// Time spent in the server's own code counts against the script too.
+    fn define<A: FromLuaMulti, R: IntoLuaMulti>(
+        &self,
+        name: &str,
+        body: impl Fn(&Lua, A) -> mlua::Result<R> + Send + 'static,
+    ) -> mlua::Result<()> {
+        let watchdog = self.watchdog.clone();
+        self.host.set(
+            name,
+            self.lua.create_function(move |lua, arguments| {
+                watchdog.check().and_then(|()| body(lua, arguments))
+            })?,
+        )
+    }
+}
+
+pub(super) fn install(
+    lua: &Lua,
+    source: &ScriptSource,
+    watchdog: &Arc<Watchdog>,
+) -> mlua::Result<Table> {
+    lua.set_app_data(Hooks::default());
+    let api = Api { lua, host: lua.create_table()?, watchdog };
+    api.host.set("config", to_table(lua, &source.config)?)?;
+    let modid = source.modid.clone();
+    api.define("log", move |lua, parts: Variadic<Value>| log(lua, &modid, &parts))?;
+    lua.globals().set("print", api.host.get::<Function>("log")?)?;
+    define_hooks(&api)?;
+    define_blocks(&api)?;
+    define_entities(&api)?;
+    api.define("find_path", find_path)?;
+    api.host.set_readonly(true);
+    Ok(api.host)
+}
+
+pub(super) fn to_table(lua: &Lua, json: &serde_json::Value) -> mlua::Result<Value> {
+    lua.to_value_with(
+        json,
+        mlua::serde::ser::Options::new().serialize_unit_to_null(false).set_array_metatable(false),
+    )
+}
+
+fn log(lua: &Lua, modid: &str, parts: &[Value]) -> mlua::Result<()> {
+    match hooks(lua, |hooks| (hooks.log_lines += 1, hooks.log_lines).1) {
+        ..=MAX_LOG_LINES_PER_TICK => {
+            let parts =
+                parts.iter().take(32).map(|part| Ok(format!("{:.1000}", part.to_string()?)));
+            log::info!("{modid}: {}", parts.collect::<mlua::Result<Vec<_>>>()?.join(" "));
+        }
+        line if line == MAX_LOG_LINES_PER_TICK + 1 => log::warn!(
+            "{modid}: more than {MAX_LOG_LINES_PER_TICK} lines in one tick are not logged"
+        ),
+        _ => {}
+    }
+    Ok(())
+}
+
+fn define_hooks(api: &Api) -> mlua::Result<()> {
+    api.define("on", |lua, (event, handler): (String, Function)| {
+        let unknown = || {
+            Error::runtime(format!(
+                "there is no event {event:.80}; there are {}",
+                EVENTS.join(", ")
+            ))
+        };
+        let event = EVENTS.into_iter().find(|known| *known == event).ok_or_else(unknown)?;
+        register(lua, |hooks| hooks.events.push((event, handler)))
+    })?;
+    api.define("command", |lua, (command, about, handler): (String, String, Function)| {
+        let command = name(command)?.to_lowercase();
+        if is_built_in_command(&command) {
+            return Err(Error::runtime(format!("/{command} is one of the server's own commands")));
+        }
+        register(lua, |hooks| {
+            _ = hooks.commands.insert(command, (format!("{about:.200}"), handler))
+        })
+    })?;
+    api.define("task", |lua, (code, task): (String, Table)| {
+        let (code, functions) = (name(code)?, (task.get("start")?, task.get("step")?));
+        register(lua, |hooks| _ = hooks.tasks.insert(code, functions))
+    })?;
+    api.define("time", |lua, ()| {
+        simulation(lua, |simulation| Ok(simulation.clock.now().as_secs_f64()))
+    })
+}
+
+fn define_blocks(api: &Api) -> mlua::Result<()> {
+    api.define("block", |lua, at: Point| {
+        simulation(lua, |simulation| {
+            Ok(simulation.stage.world.block(at.cell()).map(|block| block.code().to_owned()))
+        })
+    })?;
+    api.define("set_block", |lua, (at, code): (Point, String)| {
+        simulation(lua, |simulation| {
+            let block =
+                simulation.content.known_block(&format!("{code:.200}")).map_err(Error::runtime)?;
+            let inside = simulation.stage.world.block(at.cell()).is_some();
+            Ok(inside.then(|| simulation.stage.place(at.cell(), &block)).is_some())
+        })
+    })
+}
+
+fn define_entities(api: &Api) -> mlua::Result<()> {
+    api.define("entity", |lua, id: u64| {
+        simulation(lua, |Simulation { stage, .. }| {
+            stage
+                .entities
+                .get(EntityId(id))
+                .map(|found| values::entity(lua, &stage.entities, found))
+                .transpose()
+        })
+    })?;
+    api.define("entities", |lua, code: Option<String>| {
+        simulation(lua, |Simulation { stage, content, .. }| {
+            let kinds = code.map(|code| {
+                content.creatures_matching(&format!("{code:.200}")).unwrap_or_default()
+            });
+            let wanted = stage.entities.iter().filter(|entity| {
+                kinds
+                    .as_ref()
+                    .is_none_or(|kinds| kinds.iter().any(|kind| kind.index == entity.kind.index))
+            });
+            wanted
+                .map(|entity| values::entity(lua, &stage.entities, entity))
+                .collect::<mlua::Result<Vec<_>>>()
+        })
+    })?;
+    api.define("spawn", |lua, (code, at): (String, Point)| {
+        let spawned =
+            simulation(lua, |simulation| Ok(simulation.spawn(&format!("{code:.200}"), at.cell())))?;
+        Ok((spawned.as_ref().ok().map(|id| id.0), spawned.err()))
+    })?;
+    api.define("remove", |lua, id: u64| {
+        simulation(lua, |Simulation { stage, queue, .. }| {
+            Ok(stage.entities.remove(EntityId(id), queue).is_some())
+        })
+    })?;
+    api.define("set_health", |lua, (id, health): (u64, f64)| {
+        simulation(lua, |simulation| {
+            Ok(&mut simulation.stage.entities)
+                .map(|entities| entities.set_health(EntityId(id), health))
+        })
+    })?;
+    api.define("walk", |lua, (id, to, speed): (u64, Point, Option<f64>)| {
+        let speed = speed.filter(|speed| speed.is_finite());
+        simulation(lua, |simulation| {
+            Ok(&mut simulation.stage.entities)
+                .map(|entities| entities.walk(EntityId(id), to.cell(), speed))
+        })
+    })
+}
+
+/// The answer sees every block that the script has set so far.
+fn find_path(lua: &Lua, (asked, callback): (Table, Function)) -> mlua::Result<()> {
+    if hooks(lua, |hooks| hooks.paths.len()) >= MAX_OPEN_PATHS {
+        return Err(Error::runtime(format!(
+            "more unanswered path requests than the limit of {MAX_OPEN_PATHS}"
+        )));
+    }
+    let (from, to, creature): (Point, Point, Option<String>) =
+        (asked.get("from")?, asked.get("to")?, asked.get("creature")?);
+    let (tolerance, depth): (Option<u32>, Option<u32>) =
+        (asked.get("tolerance")?, asked.get("search_depth")?);
+    let task = simulation(lua, |Simulation { stage, queue, content, .. }| {
+        let kinds = creature
+            .map(|code| content.creatures_matching(&format!("{code:.200}")))
+            .transpose()
+            .map_err(Error::runtime)?;
+        let request = Request::new(
+            kinds.map_or_else(Body::default, |kinds| kinds[0].body),
+            from.cell(),
+            to.cell(),
+        )
+        .with_tolerance(tolerance.unwrap_or(0))
+        .with_search_depth(depth.unwrap_or(DEFAULT_SEARCH_DEPTH))
+        .after(stage.map.latest_edit());
+        Ok(queue.submit(request, TaskOptions { bulk: true, ..TaskOptions::default() }))
+    })?;
+    hooks(lua, |hooks| hooks.paths.push((task, callback)));
+    Ok(())
+}

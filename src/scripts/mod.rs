@@ -1,0 +1,13 @@
+//! Luau mods: a plug-in. Each mod has a sandboxed VM of its own, on the tick thread.
+//!
+//! A script has no files, network or processes, and limits on time and memory. One that fails
+//! or passes a limit is stopped and named, and the server goes on.
+
+mod api;
+mod plugin;
+mod sandbox;
+mod script;
+mod values;
+
+pub(crate) use plugin::Scripts;
+pub(crate) use sandbox::syntax_errors;

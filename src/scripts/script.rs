@@ -1,0 +1,167 @@
+//! One mod's running script, and the calls into it.
+
+use std::sync::Arc;
+
+use mlua::{Function, IntoLuaMulti, Lua, Table};
+
+use super::api::{self, SIMULATION, hooks, simulation, to_table};
+use super::sandbox::{self, Watchdog};
+use super::values::{self, Point};
+use crate::entity::{Happening, ScriptCall};
+use crate::mods::ScriptSource;
+use crate::server::{Output, Simulation};
+use crate::world::{Block, Cell, EntityId};
+
+const MAX_OUTPUT_CHARS: usize = 65_000;
+
+pub(super) struct Script {
+    lua: Lua,
+    watchdog: Arc<Watchdog>,
+}
+
+/// What has happened in a tick, for every script to hear.
+pub(super) struct News {
+    pub(super) tick: u64,
+    pub(super) happenings: Vec<Happening>,
+    pub(super) changes: Vec<(Cell, Block)>,
+    pub(super) calls: Vec<ScriptCall>,
+}
+
+impl Script {
+    /// Runs its main file, and then its `start` handlers. An error is one line.
+    pub(super) fn start(
+        source: &ScriptSource,
+        simulation: &mut Simulation,
+    ) -> Result<Self, String> {
+        let (lua, watchdog) = sandbox::new_vm().map_err(|error| sandbox::cause(&error))?;
+        let host = api::install(&lua, source, &watchdog).map_err(|error| sandbox::cause(&error))?;
+        let script = Self { lua, watchdog };
+        script.lend(simulation, || {
+            sandbox::run_main(&script.lua, source, host)
+                .and_then(|()| script.emit("start", || Ok(())))
+        })?;
+        Ok(script)
+    }
+
+    /// Lets the script at the simulation, for no longer than its time limit.
+    fn lend<T>(
+        &self,
+        simulation: &mut Simulation,
+        work: impl FnOnce() -> mlua::Result<T>,
+    ) -> Result<T, String> {
+        self.watchdog.restart();
+        hooks(&self.lua, |hooks| hooks.log_lines = 0);
+        let result = self.lua.scope(|scope| {
+            self.lua.set_named_registry_value(
+                SIMULATION,
+                scope.create_any_userdata_ref_mut(simulation)?,
+            )?;
+            // The last look catches a script that has swallowed its own time-out.
+            work().and_then(|value| self.watchdog.check().map(|()| value))
+        });
+        result.map_err(|error| sandbox::cause(&error))
+    }
+
+    fn emit<A: IntoLuaMulti>(
+        &self,
+        event: &str,
+        arguments: impl Fn() -> mlua::Result<A>,
+    ) -> mlua::Result<()> {
+        let handlers: Vec<Function> = hooks(&self.lua, |hooks| {
+            hooks
+                .events
+                .iter()
+                .filter(|(own, _)| *own == event)
+                .map(|(_, handler)| handler.clone())
+                .collect()
+        });
+        handlers.iter().try_for_each(|handler| handler.call(arguments()?))
+    }
+
+    fn entity(&self, id: EntityId) -> mlua::Result<Option<Table>> {
+        simulation(&self.lua, |Simulation { stage, .. }| {
+            stage
+                .entities
+                .get(id)
+                .map(|found| values::entity(&self.lua, &stage.entities, found))
+                .transpose()
+        })
+    }
+
+    pub(super) fn tick(&self, lent: &mut Simulation, news: &News) -> Result<(), String> {
+        let lua = &self.lua;
+        self.lend(lent, || {
+            let answered: Vec<_> = hooks(lua, |hooks| {
+                hooks.paths.extract_if(.., |(task, _)| task.ending().is_some()).collect()
+            });
+            for (task, callback) in answered {
+                callback.call::<()>(values::answer(lua, task.wait())?)?;
+            }
+            for happening in &news.happenings {
+                match happening {
+                    Happening::Spawned(id) => self
+                        .entity(*id)?
+                        .map_or(Ok(()), |entity| self.emit("spawn", || Ok(entity.clone())))?,
+                    Happening::Died(id, kind, at) => {
+                        self.emit("death", || values::identity(lua, *id, &kind.code, *at))?
+                    }
+                }
+            }
+            for (cell, old) in &news.changes {
+                let now = || {
+                    simulation(lua, |simulation| {
+                        Ok(simulation.stage.world.block(*cell).map(|block| block.code().to_owned()))
+                    })
+                };
+                self.emit("block", || Ok((Point::from(*cell), now()?, old.code())))?;
+            }
+            news.calls.iter().try_for_each(|call| self.run_task(call))?;
+            self.emit("tick", || Ok(news.tick))
+        })
+    }
+
+    fn run_task(&self, call: &ScriptCall) -> mlua::Result<()> {
+        let code = call.entry.get("code").and_then(|code| code.as_str()).unwrap_or_default();
+        let Some((start, step)) = hooks(&self.lua, |hooks| hooks.tasks.get(code).cloned()) else {
+            return Ok(());
+        };
+        let Some(entity) = self.entity(call.entity)? else { return Ok(()) };
+        let run = match if call.running { Some(step) } else { start } {
+            Some(function) => function.call((entity, to_table(&self.lua, &call.entry)?))?,
+            None => true,
+        };
+        simulation(&self.lua, |simulation| {
+            simulation.stage.entities.answer_script_call(call.entity, call.task, run);
+            Ok(())
+        })
+    }
+
+    pub(super) fn commands(&self) -> Vec<(String, String)> {
+        hooks(&self.lua, |hooks| {
+            hooks.commands.iter().map(|(name, (about, _))| (name.clone(), about.clone())).collect()
+        })
+    }
+
+    /// `None` if the command is not its own. The outer error is the script's failure.
+    pub(super) fn command(
+        &self,
+        simulation: &mut Simulation,
+        words: &[&str],
+    ) -> Option<Result<Output, String>> {
+        let (name, arguments) = words.split_first()?;
+        let (_, handler) =
+            hooks(&self.lua, |hooks| hooks.commands.get(&name.to_lowercase()).cloned())?;
+        let cut = |text: String| text.chars().take(MAX_OUTPUT_CHARS).collect();
+        Some(self.lend(simulation, || {
+            let (output, error): (Option<String>, Option<String>) =
+                handler.call(arguments.to_vec())?;
+            Ok(error.map(cut).map_or(Ok(output.map_or("Done".into(), cut)), Err))
+        }))
+    }
+}
+
+impl Drop for Script {
+    fn drop(&mut self) {
+        hooks(&self.lua, |hooks| hooks.paths.iter().for_each(|(task, _)| task.cancel()));
+    }
+}

@@ -1,0 +1,22 @@
+//! How code beyond the server takes part in the tick.
+
+use super::Simulation;
+use super::commands::Output;
+
+/// All of these are called on the tick thread.
+pub(crate) trait Plugin: Send {
+    /// Before the first tick, and again whenever the mods have been reloaded.
+    fn load(&mut self, simulation: &mut Simulation);
+
+    /// After the entities have moved, and before the navigation sync.
+    fn tick(&mut self, simulation: &mut Simulation);
+
+    /// The name and the description of each of its commands.
+    fn commands(&self) -> Vec<(String, String)>;
+
+    /// Runs a command, if `words` begin with one of its own.
+    fn command(&mut self, simulation: &mut Simulation, words: &[&str]) -> Option<Output>;
+
+    /// Why a mod's part in it has stopped, if it has.
+    fn trouble(&self, modid: &str) -> Option<&str>;
+}
