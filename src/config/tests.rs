@@ -134,3 +134,14 @@ fn the_sidecar_replaces_the_whole_of_performance() {
         ["~WorkerThreads: 5 -> 0", "~MaxQueued: 512 -> 9"]
     );
 }
+
+#[test]
+fn a_repeated_section_and_a_wrapped_sidecar_are_pointed_out() {
+    let mut folder = Folder::new();
+    let told = folder.save("stratum.json", "{Performance: {},\nPerformance: {}}");
+    assert_eq!(told, ["stratum.json:2:13: Performance is written twice, and only this one counts"]);
+    assert!(
+        folder.save("stratum-performance.json", "{Performance: {}}")[0]
+            .ends_with("remove that wrapper")
+    );
+}

@@ -7,7 +7,7 @@ use super::store::nearest;
 use super::traveller::Inbox;
 use super::walker::Terrain;
 use super::{Entities, Entity, Happening};
-use crate::nav::{Edit, Iteration};
+use crate::nav::{Edit, Iteration, NavMap};
 use crate::pathfinding::PathQueue;
 use crate::world::{Block, Cell, EntityId, World};
 
@@ -118,10 +118,23 @@ impl Entities {
     }
 
     /// Opens and closes doors, and returns the cells that changed, with what they held.
-    pub(crate) fn swing_doors(&mut self, world: &mut World) -> Vec<(Cell, Block)> {
+    ///
+    /// The map hears only of the closing, so that nobody plans through a door that is open for a
+    /// moment, and an opener's own path does not break under it.
+    pub(crate) fn swing_doors(
+        &mut self,
+        world: &mut World,
+        map: &mut NavMap,
+    ) -> Vec<(Cell, Block)> {
         let (mut doors, mut changed) = (std::mem::take(&mut self.doors), Vec::new());
         doors.swing(world, |space| self.is_occupied(space), &mut changed);
         self.doors = doors;
+        for (cell, old) in &changed {
+            self.disturb(*cell, *cell);
+            if old.shape().opens_to.is_none() {
+                map.block_changed(*cell);
+            }
+        }
         changed
     }
 

@@ -88,10 +88,7 @@ impl Farm {
         self.entities.take_paths(&self.map.pin(), &mut self.queue, now);
         self.entities.think(&self.world, &mut self.queue, self.map.latest_edit(), now);
         self.entities.move_all(&self.world);
-        self.entities
-            .swing_doors(&mut self.world)
-            .into_iter()
-            .for_each(|(cell, _)| self.changed(cell));
+        self.entities.swing_doors(&mut self.world, &mut self.map);
         self.entities.reap(&mut self.queue, now);
         self.map.sync(&self.world);
         self.queue.maintain();
@@ -129,7 +126,8 @@ impl Farm {
 #[test]
 fn the_physics_walks_whatever_the_search_returns() {
     let mut walks = 0;
-    for seed in seeds(200) {
+    // In scene 394 the path leads through a door, and then over the top of it.
+    for seed in seeds(200).chain([394]) {
         let mut random = Random::new(seed);
         let mut farm = Farm::new(random_scene(
             if seed % 3 == 0 { DRY_BLOCKS } else { ALL_BLOCKS },
@@ -160,7 +158,7 @@ fn the_physics_walks_whatever_the_search_returns() {
                 entity.position()
             );
             assert_eq!((after.arrived, entity.health), (before.arrived + 1, 10.0), "{context}");
-            // Its own doors change the map, and only that may make it plan again.
+            // A door that it has opened may still be in its way, and only that may make it plan again.
             if !body.opens_doors {
                 assert_eq!(
                     (after.walks, entity.position().into()),
@@ -352,4 +350,46 @@ fn an_owner_that_is_removed_dead_inactive_or_despawned_loses_its_task() {
         farm.run(20);
         assert_eq!((farm.queue.stats().dropped.owner_gone, farm.queue.stats().submitted), (1, 1));
     }
+}
+
+#[test]
+fn a_follower_catches_up_and_a_wader_leaves_the_water() {
+    let mut farm = Farm::new(plain(0, 31));
+    farm.put("water", [20, -1, 20], [26, -1, 26]);
+    farm.spawn(plain_kind("player", ""), [14.5, 0.0, 1.5]);
+    let follow = "{code: 'stayclosetoentity', entityCode: 'player', searchRange: 20, maxDistance: 5, executionChance: 1}";
+    let follower = farm.spawn(plain_kind("prey", follow), [1.5, 0.0, 1.5]);
+    let wader = farm.spawn(plain_kind("prey", "{code: 'getoutofwater'}"), [23.5, -1.0, 23.5]);
+    farm.run(300);
+    assert_eq!((farm.get(follower).cell().x, farm.get(wader).position().y), (12, 0.0));
+}
+
+#[test]
+fn a_wound_and_a_meal_bring_on_the_emotions_that_tasks_wait_for() {
+    let emotions =
+        "[{code: 'fleeondamage', chance: 1, duration: 9}, {code: 'saturated', duration: 999}]";
+    let feeling = |tasks| CreatureType {
+        emotions: json::parse(emotions, "").unwrap().read("").unwrap(),
+        ..plain_kind("prey", tasks)
+    };
+    let mut farm = Farm::new(plain(0, 47));
+    farm.put("trough-small", [40, 0, 40], [40, 0, 40]);
+    let timid = farm.spawn(
+        feeling(
+            "{code: 'fleeentity', entityCodes: ['hunter'], whenInEmotionState: 'x|fleeondamage'}",
+        ),
+        [5.5, 0.0, 5.5],
+    );
+    let eat = "{code: 'seekfoodandeat', whenNotInEmotionState: 'saturated'} {code: 'idle', whenInEmotionState: 'saturated', maxduration: -1}";
+    let hungry = farm.spawn(feeling(eat), [30.5, 0.0, 40.5]);
+    farm.spawn(
+        plain_kind("hunter", "{code: 'meleeattack', entityCodes: ['prey']}"),
+        [4.5, 0.0, 5.5],
+    );
+    farm.run(25);
+    assert_eq!(farm.get(timid).task(), "none");
+    farm.run(60);
+    assert_eq!(farm.get(timid).task(), "fleeentity");
+    farm.run(3000);
+    assert_eq!((farm.get(hungry).task(), farm.get(hungry).cell().x), ("idle", 39));
 }

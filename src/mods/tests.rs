@@ -2,18 +2,41 @@ use std::fs;
 
 use super::*;
 use crate::nav::Body;
-use crate::world::BlockCatalog;
+use crate::world::{BlockCatalog, Cell, World};
+
+/// Loads a folder of mods, given each file's path in it.
+fn load(
+    files: &[(impl AsRef<str>, impl AsRef<str>)],
+    adjust: impl FnOnce(&mut ModSources),
+) -> (Loader, tempfile::TempDir) {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, text) in files {
+        let path = folder.path().join(name.as_ref());
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, text.as_ref()).unwrap();
+    }
+    let mut sources = ModSources { paths: vec![folder.path().to_owned()], ..ModSources::default() };
+    adjust(&mut sources);
+    (Loader::open(&sources).unwrap(), folder)
+}
+
+fn farm(files: &[(&str, &str)]) -> Vec<(String, String)> {
+    let files = files.iter().chain(&[("../../modinfo.json", "{type: 'content', name: 'Farm'}")]);
+    files.map(|(name, text)| (format!("farm/assets/farm/{name}"), text.to_string())).collect()
+}
 
 fn with_mod(files: &[(&str, &str)]) -> Content {
-    let folder = tempfile::tempdir().unwrap();
-    for (name, text) in
-        files.iter().chain(&[("../../modinfo.json", "{type: 'content', name: 'Farm'}")])
-    {
-        let path = folder.path().join("farm/assets/farm").join(name);
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, text).unwrap();
-    }
-    Content::load(&[folder.path().to_owned()]).unwrap()
+    let (loader, _folder) = load(&farm(files), |_| {});
+    loader.finish()
+}
+
+fn causes(content: &Content) -> Vec<String> {
+    content
+        .report
+        .problems
+        .iter()
+        .map(|problem| format!("{}: {}", problem.modid, problem.error.cause()))
+        .collect()
 }
 
 fn boxes(content: &Content, code: &str) -> Vec<[f64; 6]> {
@@ -29,7 +52,7 @@ fn boxes(content: &Content, code: &str) -> Vec<[f64; 6]> {
 #[test]
 fn the_built_in_mod_is_sound_and_has_every_creature() {
     let content = Content::load(&[]).unwrap();
-    assert_eq!(content.problems, []);
+    assert_eq!(content.report.problems, []);
     for code in [
         "wolf",
         "chicken",
@@ -104,7 +127,7 @@ fn a_mod_adds_variants_with_their_own_values() {
               behaviorConfigs: {controlledphysics: {stepHeight: 2}}, server: {behaviors: [{code: 'controlledphysics'}]}}",
         ),
     ]);
-    assert_eq!(content.problems, []);
+    assert_eq!(content.report.problems, []);
     assert_eq!(boxes(&content, "farm:hay-2-birch"), [[0.0, 0.0, 0.0, 1.0, 0.2, 1.0]]);
     assert_eq!(content.block("farm:hay-1-oak").shape().floor_cost, 0.5);
     assert!(content.known_block("farm:hay-1-pine").is_err());
@@ -122,9 +145,10 @@ fn a_broken_file_is_skipped_with_its_line_and_cause() {
         ("entities/c.json", "{code: 'c',\n hitboxSize: {x: -1, y: 1}}"),
     ]);
     let problems: Vec<_> = content
+        .report
         .problems
         .iter()
-        .map(|problem| problem.to_string().replace(problem.file(), ""))
+        .map(|problem| problem.error.to_string().replace(problem.error.file(), ""))
         .collect();
     assert_eq!(
         problems,
@@ -150,4 +174,201 @@ fn patterns_match_whole_codes() {
     ] {
         assert_eq!(pattern::matches(pattern, "a-b-c"), expected, "{pattern}");
     }
+}
+
+#[test]
+fn a_fault_in_the_dependencies_disables_only_what_it_must() {
+    let info = |folder: &str, modid: &str, version: &str, needs: &str| {
+        (
+            format!("{folder}/modinfo.json"),
+            format!(
+                "{{Type: 'Code', name: '{modid}', version: '{version}', dependencies: {{{needs}}}}}"
+            ),
+        )
+    };
+    let files = [
+        info("a", "a", "1.0", "z: '1.2.0-rc.1', game: '1.22.9'"),
+        info("b", "b", "1.0", "gone: ''"),
+        info("c", "c", "1.0", "b: '*'"),
+        info("d", "d", "1.0", "z: '1.3'"),
+        info("p", "p", "1.0", "q: ''"),
+        info("q", "q", "1.0", "p: ''"),
+        info("z1", "z", "1.2.0-pre.9", ""),
+        info("z2", "z", "1.2", ""),
+    ];
+    let (loader, _folder) = load(&files, |_| {});
+    let content = loader.finish();
+    let loaded: Vec<_> =
+        content.report.mods.iter().filter(|one| one.loaded).map(|one| one.modid.as_str()).collect();
+    assert_eq!(loaded, ["game", "z", "a"]);
+    assert!(causes(&content)[0].starts_with("z: this copy, version 1.2.0-pre.9, is disabled"));
+    assert_eq!(
+        causes(&content)[1..],
+        [
+            "b: needs gone, which is not installed; the mod is disabled",
+            "c: needs b, which is disabled; the mod is disabled",
+            "d: needs z 1.3 or later, but version 1.2 is installed; the mod is disabled",
+            "p: its dependencies form a cycle: p -> q -> p; the mod is disabled",
+            "q: needs p, which is disabled; the mod is disabled",
+        ]
+    );
+}
+
+#[test]
+fn every_patch_operation_and_condition_has_its_effect() {
+    let base = "{code: 'x', l: [1, 2], o: {a: [1], 'b/c': 2}}";
+    for (patch, changed) in [
+        ("path: '/l/1', value: 9", r#""l":[1,9,2]"#),
+        ("op: 'AddMerge', path: '/l', value: [3]", r#""l":[1,2,3]"#),
+        ("op: 'addmerge', path: '/o', value: {a: [2], n: 1}", r#""o":{"a":[1,2],"b/c":2,"n":1}"#),
+        ("op: 'addeach', path: '/l/0', value: [7, 8]", r#""l":[7,8,1,2]"#),
+        ("op: 'replace', path: '/o/b~1%63', value: null", r#""b/c":null"#),
+        ("op: 'remove', path: '/l/0'", r#""l":[2]"#),
+        ("op: 'copy', fromPath: '/l', path: '/o/a'", r#""l":[1,2],"o":{"a":[1,1,2]"#),
+        ("op: 'move', fromPath: '/l', path: '/m'", r#""x","o":{"a":[1],"b/c":2},"m":[1,2]"#),
+        ("path: '/l/-', value: 0, condition: {when: 'size', useValue: true}", r#""l":[1,2,5]"#),
+        (
+            "path: '/l/-', value: 0, condition: {when: 'size', isValue: 5}, dependsOn: [{modid: 'survival'}]",
+            r#""l":[1,2,0]"#,
+        ),
+        ("path: '/l/-', value: 0, condition: {when: 'unset', isValue: ''}", r#""l":[1,2],"#),
+        ("path: '/l/-', value: 0, dependsOn: [{modid: 'farm', invert: true}]", r#""l":[1,2],"#),
+        ("path: '/l/-', value: 0, side: 'Client'", r#""l":[1,2],"#),
+        ("path: '/L/-', value: 0", r#""l":[1,2],"#),
+        ("path: '/l/3', value: 0", r#""l":[1,2],"#),
+    ] {
+        let files = farm(&[
+            ("blocktypes/x.json", base),
+            ("patches/p.json", &format!("[{{file: 'BlockTypes/*', {patch}}}]")),
+        ]);
+        let (loader, _folder) =
+            load(&files, |sources| sources.settings.push(("size".into(), "5".into())));
+        let shown = loader.show("farm:x")[0].1.to_json().to_string();
+        assert!(shown.contains(changed), "{patch} gave {shown}");
+    }
+}
+
+#[test]
+fn a_patch_aimed_at_the_game_is_unchecked_until_the_game_is_installed() {
+    let mut files = farm(&[(
+        "patches/p.json",
+        "[{file: 'game:entities/wolf.json', op: 'replace', path: '/hitboxSize/x', value: 2}]",
+    )]);
+    files.push((
+        ".install/assets/survival/entities/wolf.json".into(),
+        "{code: 'wolf', hitboxSize: {x: 1, y: 1}}".into(),
+    ));
+    for (installed, expected) in [(false, (1, 0, 0.9)), (true, (0, 1, 2.0))] {
+        let (loader, _folder) = load(&files, |sources| {
+            sources.installed_game = installed.then(|| sources.paths[0].join(".install"))
+        });
+        let content = loader.finish();
+        let (patches, wolf) =
+            (content.report.mods[1].patches, &content.creatures_matching("wolf").unwrap()[0]);
+        assert_eq!((patches.unchecked, patches.applied, wolf.body.width), expected);
+        assert_eq!(content.creatures_matching("hare").is_ok(), !installed);
+        assert!(!content.creature("game:player").unwrap().tasks.is_empty());
+    }
+}
+
+#[test]
+fn types_inherit_and_groups_combine() {
+    let content = with_mod(&[
+        ("config/base.json", "{collisionBox: {y2: 0.5, x2: 0.25}, climbable: true}"),
+        (
+            "blocktypes/pot.json",
+            "{code: 'pot', inheritFrom: 'config/base', CollisionBox: {X2: 0.75}, climbable: null, variantgroups: [
+                {code: 'kind', states: ['tin', 'clay']}, {code: 'kind', states: ['']}, {code: 'odd', states: ['old'], combine: 'Add'},
+                {code: 'clay', states: ['red', 'blue'], combine: 'SelectiveMultiply', onVariant: 'kind'}]}",
+        ),
+    ]);
+    assert_eq!((causes(&content), content.report.mods[1].blocks), (vec![], 5));
+    for code in ["pot", "pot-tin", "pot-old", "pot-clay-red", "pot-clay-blue"] {
+        assert_eq!(boxes(&content, &format!("farm:{code}")), [[0.0, 0.0, 0.0, 0.75, 0.5, 1.0]]);
+    }
+    assert!(content.block("farm:pot").shape().climbable);
+}
+
+#[test]
+fn what_would_grow_without_end_is_refused_with_its_limit() {
+    let groups: String =
+        (0..12).map(|n| format!("{{code: 'g{n}', loadFromProperties: 'block/metal'}},")).collect();
+    let doubling = "{file: 'config/c', op: 'copy', fromPath: '/l', path: '/l'},".repeat(22);
+    let content = with_mod(&[
+        ("blocktypes/a.json", &format!("{{code: 'a', variantgroups: [{groups}]}}")),
+        ("blocktypes/b.json", "{code: 'b', inheritFrom: 'blocktypes/b'}"),
+        ("config/c.json", "{l: [1]}"),
+        ("patches/p.json", &format!("[{doubling}]")),
+    ]);
+    let causes = causes(&content).join("\n");
+    assert!(
+        ["limit of 100000;", "limit of 32 parents", "limit of 1000000 values"]
+            .iter()
+            .all(|limit| causes.contains(limit)),
+        "{causes}"
+    );
+}
+
+#[test]
+fn tasks_are_run_approximated_or_skipped() {
+    let tasks = "{code: 'wander'}, {code: 'petseekentity'}, {code: 'nap'}, {code: 'juggle'}, {code: 'idle', enabled: false}";
+    let content = with_mod(&[
+        (
+            "entities/pet.json",
+            &format!(
+                "{{code: 'pet', server: {{behaviors: [{{code: 'taskai', aitasks: [{tasks}]}}]}}}}"
+            ),
+        ),
+        ("config/stratum-tasks.json", "{nap: 'idle'}"),
+    ]);
+    let statuses: Vec<_> =
+        content.report.mods[1].creatures[0].tasks.iter().map(|task| task.status).collect();
+    assert_eq!(
+        statuses,
+        [Support::Run, Support::Approximated, Support::Approximated, Support::Skipped]
+    );
+    assert_eq!(content.creature("farm:pet").unwrap().tasks.len(), 3);
+}
+
+/// Ascii85 for a tree of attributes, each a type, a key and the value's bytes.
+fn block_entity(attributes: &[(u8, &str, &[u8])]) -> String {
+    let mut bytes: Vec<u8> = attributes
+        .iter()
+        .flat_map(|(kind, key, value)| [&[*kind, key.len() as u8], key.as_bytes(), value].concat())
+        .collect();
+    bytes.resize(bytes.len() / 4 * 4 + 4, 0);
+    let words = bytes.as_chunks().0.iter().map(|word| u32::from_be_bytes(*word));
+    words
+        .flat_map(|word| {
+            (0..5).rev().map(move |place| char::from(b'!' + (word / 85_u32.pow(place) % 85) as u8))
+        })
+        .collect()
+}
+
+#[test]
+fn a_schematics_block_entities_shape_its_doors_and_chiselled_blocks() {
+    let door = block_entity(&[
+        (5, "name", b"\x02hi"),
+        (4, "rotateYRad", &std::f32::consts::FRAC_PI_2.to_le_bytes()),
+        (9, "opened", &[0]),
+    ]);
+    let chiselled = block_entity(&[(11, "cuboids", &[1, 0, 0, 0, 0x04, 0xF0, 0xF7, 0])]);
+    let schematic = serde_json::json!({
+        "SizeX": 2, "SizeY": 2, "SizeZ": 1, "Indices": [0, 1 << 20, 1], "BlockIds": [1, 2, 3],
+        "BlockCodes": {"1": "door-solid-oak", "2": "multiblock-monolithic-0-p1-0", "3": "chiseledblock"},
+        "BlockEntities": {"0": door, "1": chiselled},
+    });
+    let (loader, folder) = load(&[("house.json", schematic.to_string())], |_| {});
+    let world = World::open(&folder.path().join("house.json"), &loader.finish()).unwrap();
+    let shape = |x, y| world.block(Cell::new(x, y, 0)).unwrap().shape();
+    for part in [shape(0, 0), shape(0, 1)] {
+        assert_eq!(
+            (part.boxes[0].min, part.opens_to.as_ref().unwrap().shape().boxes[0].min),
+            ([0.875, 0.0, 0.0], [0.0, 0.0, 0.875])
+        );
+    }
+    assert_eq!(
+        (shape(1, 0).boxes[0].min, shape(1, 0).boxes[0].max),
+        ([0.25, 0.0, 0.0], [1.0, 0.5, 1.0])
+    );
 }

@@ -57,6 +57,7 @@ impl Stage {
         for cell in from.through(to) {
             let old = self.world.block(cell).cloned();
             if self.world.set_block(cell, block) {
+                self.map.block_changed(cell);
                 self.note_change(cell, old);
             }
         }
@@ -74,16 +75,14 @@ impl Stage {
     }
 
     fn note_change(&mut self, cell: Cell, old: Option<Block>) {
-        self.map.block_changed(cell);
         self.edits += 1;
         self.changes
             .extend(old.filter(|_| self.changes.len() < MAX_CHANGES_TOLD).map(|old| (cell, old)));
     }
 
     fn swing_doors(&mut self) {
-        for (cell, old) in self.entities.swing_doors(&mut self.world) {
+        for (cell, old) in self.entities.swing_doors(&mut self.world, &mut self.map) {
             self.note_change(cell, Some(old));
-            self.entities.disturb(cell, cell);
         }
     }
 }

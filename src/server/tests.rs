@@ -161,3 +161,15 @@ fn a_villager_reaches_lofts_and_pens_that_a_wolf_cannot() {
         assert_eq!(outcomes, [Outcome::Found, Outcome::Unreachable]);
     }
 }
+
+#[test]
+fn spawn_conditions_keep_a_population_around_the_players() {
+    let mut server = Stepped::new(&options(160, &[]), Config::default());
+    let mut most = 0;
+    server.run(40, |stage| {
+        most = most.max(
+            stage.entities.iter().filter(|entity| entity.kind.code.contains("drifter")).count(),
+        )
+    });
+    assert_eq!(most, 10);
+}

@@ -2,6 +2,7 @@
 
 #![cfg(feature = "server")]
 
+mod mods;
 mod path;
 mod running;
 mod server;

@@ -11,7 +11,7 @@ use serde_json::Value;
 use tempfile::TempDir;
 
 /// Only keeps a broken server from hanging the tests.
-const PATIENCE: Duration = Duration::from_secs(120);
+const PATIENCE: Duration = Duration::from_secs(60);
 
 pub struct Running {
     pub child: Child,
@@ -22,7 +22,7 @@ pub struct Running {
 
 pub fn program() -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_stratum-host"));
-    command.env_remove("RUST_LOG");
+    command.env_remove("RUST_LOG").env_remove("VINTAGE_STORY");
     command
 }
 
@@ -34,7 +34,10 @@ pub fn config(pathfinding: &str) -> String {
 
 impl Running {
     pub fn start(pathfinding: &str, flags: &str) -> Self {
-        let folder = tempfile::tempdir().unwrap();
+        Self::start_in(tempfile::tempdir().unwrap(), pathfinding, flags)
+    }
+
+    pub fn start_in(folder: TempDir, pathfinding: &str, flags: &str) -> Self {
         fs::write(folder.path().join("stratum.json"), config(pathfinding)).unwrap();
         let mut child = program()
             .current_dir(&folder)
@@ -76,6 +79,14 @@ impl Running {
             "no line holds {text:?}; the last were:\n{}",
             self.seen[self.seen.len().saturating_sub(30)..].join("\n")
         );
+    }
+
+    /// For lines whose order is not fixed.
+    #[track_caller]
+    pub fn expect_at_any_time(&mut self, text: &str) {
+        if !self.seen.iter().any(|line| line.contains(text)) {
+            self.expect(text);
+        }
     }
 
     #[track_caller]

@@ -6,11 +6,14 @@ use crate::running::{Running, config, program};
 fn an_empty_folder_gets_a_config_and_a_world_where_every_thread_ticks() {
     let folder = tempfile::tempdir().unwrap();
     let output = program()
+        .env("RUST_LOG", "")
         .current_dir(&folder)
         .args(["--size", "96", "--duration", "0.1"])
         .output()
         .unwrap();
-    assert!(output.status.success());
+    assert!(
+        output.status.success() && String::from_utf8_lossy(&output.stdout).contains("Server ready")
+    );
     assert!(
         ["config/stratum.json", "mods", "data"]
             .iter()
@@ -99,6 +102,7 @@ fn the_console_changes_blocks_and_sends_a_villager_up_a_ladder() {
     server
         .command("/entity spawn wolf 48,70,47", "Error: game:wolf-female does not fit at 48,70,47");
     server.command("/setblock rokc-granite 1,1,1", "did you mean rock-granite?");
+    server.command("/setblock rock-granit 1,1,1", "did you mean rock-granite?");
     server.command("/getblock -1,0,0", "Error: -1,0,0 is outside the world");
     server.command("/fill air 0,0,0 95,255,95", "more than the limit of 262144");
     server.command("/entity remove", "Error: usage: /entity remove ID");
@@ -109,7 +113,8 @@ fn the_console_changes_blocks_and_sends_a_villager_up_a_ladder() {
         "/entity spawn villager 56,70,44\n/entity goto 1 56,74,40",
         "Sent 1 game:villager-female",
     );
-    while !server.command("/entity list", "1 game:villager").contains(",74.00,") {}
+    server.expect("Entity 1 has arrived at 56,74,40");
+    server.command("/entity goto 1 48,60,48", "Entity 1 has no path to 48,60,48: unreachable");
     server.command("/entity remove 1", "Removed 1");
     server.command("/entity list", "0 entities");
 }
@@ -141,6 +146,7 @@ fn a_wrong_start_says_why_with_the_right_status() {
         ("--addModPath nowhere", 1, "nowhere: cannot be read"),
         ("--report no/where.json", 1, "no/where.json: cannot be written"),
         ("--spawn dragon=1", 2, "no mod defines the creature \"dragon\""),
+        ("--world bad.json --report ./bad.json", 2, "would overwrite"),
         ("--spawn wolf", 2, "such as wolf=20"),
     ] {
         let output = program()
