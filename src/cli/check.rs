@@ -7,11 +7,12 @@ use clap::Args;
 use serde_json::json;
 
 use super::mod_flags::{Folders, Layout, MOD_CONFIG, ModFlags};
-use super::{Failure, write_json};
+use super::{Failure, tell, write_json};
 use crate::config::ConfigFiles;
 use crate::mods::{Loader, ModReport, ModSources, Problem, Report, Severity, Support};
 use crate::scripts;
 
+const MAX_MISSING_SHOWN: usize = 3;
 const MAX_SHOWN: usize = 12;
 
 #[derive(Args)]
@@ -46,7 +47,7 @@ pub(super) fn run(flags: &Flags) -> Result<(), Failure> {
     let sources =
         ModSources { config_folder: Some(data.join(MOD_CONFIG)), ..flags.mods.sources(&paths) };
     if let Some(code) = &flags.show {
-        return show(&Loader::open_regardless(&sources)?, code, flags.json);
+        return show(Loader::open_regardless(&sources)?, code, flags.json);
     }
 
     let mut report = inspect(Loader::open(&sources)?);
@@ -60,7 +61,11 @@ pub(super) fn run(flags: &Flags) -> Result<(), Failure> {
         Err(error) => report.add(Severity::Error, "", error),
     }
     let out = &mut io::stdout().lock();
-    if flags.json { write_json(out, &to_json(&report)) } else { write_text(out, &report) }?;
+    if flags.json {
+        write_json(out, &to_json(&report))
+    } else {
+        write_text(out, &report, flags.strict)
+    }?;
 
     let (errors, unchecked) = (
         report.errors().count(),
@@ -111,7 +116,7 @@ fn to_json(report: &Report) -> serde_json::Value {
     json!({"mods": report.mods, "problems": problems.collect::<Vec<_>>()})
 }
 
-fn write_text(out: &mut impl Write, report: &Report) -> io::Result<()> {
+fn write_text(out: &mut impl Write, report: &Report, strict: bool) -> io::Result<()> {
     for one in &report.mods {
         writeln!(out, "{one}")?;
         if one.patches.unchecked > 0 {
@@ -119,6 +124,23 @@ fn write_text(out: &mut impl Write, report: &Report) -> io::Result<()> {
             writeln!(
                 out,
                 "  {unchecked} of {total} patches were not checked: their files are not there. --assets DIR loads the game's."
+            )?;
+        }
+        // An installed game would explain the missing files of its own domain, but no others.
+        let missing: Vec<&str> = one
+            .missing_files
+            .iter()
+            .map(String::as_str)
+            .filter(|file| strict || !file.starts_with("game:"))
+            .collect();
+        let shown =
+            &missing[..missing.len().min(if strict { usize::MAX } else { MAX_MISSING_SHOWN })];
+        if !shown.is_empty() {
+            writeln!(
+                out,
+                "  not there: {}{}",
+                shown.join(", "),
+                if shown.len() < missing.len() { ", and more; --strict lists all" } else { "" }
             )?;
         }
         for alike in one
@@ -166,8 +188,15 @@ fn write_text(out: &mut impl Write, report: &Report) -> io::Result<()> {
     )
 }
 
-fn show(loader: &Loader, code: &str, as_json: bool) -> Result<(), Failure> {
+fn show(loader: Loader, code: &str, as_json: bool) -> Result<(), Failure> {
     let (shown, mut out) = (loader.show(code), io::stdout().lock());
+    // When nothing is found, the cause may be in any file that did not load.
+    let report = loader.finish().report;
+    let bears_on_it = |problem: &&Problem| {
+        shown.is_empty() || shown.iter().any(|(_, json, _)| json.file() == problem.error.file())
+    };
+    let errors =
+        report.errors().filter(bears_on_it).inspect(|problem| tell("error", problem)).count();
     if shown.is_empty() {
         return Err(Failure::Verdict(format!("no mod defines a block or a creature {code:?}")));
     }
@@ -190,5 +219,9 @@ fn show(loader: &Loader, code: &str, as_json: bool) -> Result<(), Failure> {
             shown.len() - MAX_SHOWN
         )?;
     }
-    Ok(())
+    if errors > 0 {
+        Err(Failure::Verdict(format!("the check found {errors} errors")))
+    } else {
+        Ok(())
+    }
 }

@@ -43,6 +43,13 @@ pub(crate) struct Loader {
     variants: usize,
 }
 
+/// What becomes of a mod whose dependencies are not met.
+#[derive(PartialEq)]
+enum Unmet {
+    Disable,
+    LoadAnyway,
+}
+
 fn report_of(found: &Mod, loaded: bool) -> ModReport {
     let (modid, version) = (found.info.modid.clone(), found.info.version.clone());
     let script = found.package.files.contains_key("scripts/main.luau");
@@ -52,20 +59,15 @@ fn report_of(found: &Mod, loaded: bool) -> ModReport {
 impl Loader {
     /// Fails only if a path cannot be read.
     pub(crate) fn open(sources: &ModSources) -> Result<Self, InputError> {
-        Self::open_with(sources, |loaded, disabled| (loaded, disabled))
+        Self::open_with(sources, Unmet::Disable)
     }
 
     /// As if every dependency were met, to check the files of mods that would be disabled.
     pub(crate) fn open_regardless(sources: &ModSources) -> Result<Self, InputError> {
-        Self::open_with(sources, |loaded, disabled| {
-            (loaded.into_iter().chain(disabled).collect(), Vec::new())
-        })
+        Self::open_with(sources, Unmet::LoadAnyway)
     }
 
-    fn open_with(
-        sources: &ModSources,
-        choose: fn(Vec<Mod>, Vec<Mod>) -> (Vec<Mod>, Vec<Mod>),
-    ) -> Result<Self, InputError> {
+    fn open_with(sources: &ModSources, unmet: Unmet) -> Result<Self, InputError> {
         let (mut report, mut assets) = (Report::default(), Assets::default());
         let mut found = order::discover(&sources.paths, &mut report)?;
         assets.add_stand_ins(&Package::built_in());
@@ -83,8 +85,10 @@ impl Loader {
             ..ModReport::default()
         });
 
-        let (loaded, disabled) = order::resolve(found, &mut report);
-        let (loaded, disabled) = choose(loaded, disabled);
+        let (mut loaded, mut disabled) = order::resolve(found, &mut report);
+        if unmet == Unmet::LoadAnyway {
+            loaded.append(&mut disabled);
+        }
         let mut scripts = Vec::new();
         for one in &loaded {
             assets.add_mod(&one.package, report.mods.len());

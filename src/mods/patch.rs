@@ -45,7 +45,8 @@ struct Condition {
 enum Fate {
     Applied,
     Skipped,
-    Unchecked,
+    /// With the location that is not there.
+    Unchecked(String),
 }
 
 pub(super) fn apply_all(assets: &mut Assets, circumstances: &Circumstances, report: &mut Report) {
@@ -65,7 +66,10 @@ pub(super) fn apply_all(assets: &mut Assets, circumstances: &Circumstances, repo
             match apply(node, &domain, assets, circumstances) {
                 Ok(Fate::Applied) => counts.applied += 1,
                 Ok(Fate::Skipped) => counts.skipped += 1,
-                Ok(Fate::Unchecked) => counts.unchecked += 1,
+                Ok(Fate::Unchecked(file)) => {
+                    counts.unchecked += 1;
+                    report.mods[owner].missing_files.insert(file);
+                }
                 Err(error) => {
                     counts.failed += 1;
                     report.add(Severity::Error, &modid, error);
@@ -124,7 +128,7 @@ fn apply(
         )));
     }
     let path = patch.path.as_deref().ok_or_else(|| node.error("the patch has no path"))?;
-    let mut fate = Ok(Fate::Unchecked);
+    let mut fate = Ok(Fate::Unchecked(file.clone()));
     for target in assets.patch_targets(&file) {
         let root = target.json_mut().map_err(|error| format!("that file is broken ({error})"));
         match root
@@ -152,7 +156,11 @@ fn operate(
     let from = from.ok_or("it has no fromPath");
     let value = match op {
         "remove" => return pointer::remove(root, path),
-        "move" if path.starts_with(from?) => return Err("a value cannot move into itself".into()),
+        "move" if path.starts_with(from?) => {
+            return Err(
+                "the game refuses a move whose path begins with the text of its fromPath".into()
+            );
+        }
         "copy" | "move" => pointer::get(root, from?)?,
         _ => value.ok_or("it has no value")?,
     };

@@ -4,7 +4,7 @@ use super::by_type::merge;
 use crate::json::{Node, Value};
 
 /// Keeps patches that copy a value into itself, over and over, from exhausting memory or the stack.
-const MAX_PATCHED_VALUES: usize = 1_000_000;
+const MAX_PATCHED_VALUES: usize = 250_000;
 const MAX_PATCHED_DEPTH: usize = 256;
 
 /// Text before the first slash is dropped.

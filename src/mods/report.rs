@@ -1,6 +1,6 @@
 //! What loading found: each mod's figures, and every problem.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::fmt;
 
 use serde::Serialize;
@@ -28,6 +28,8 @@ pub(crate) struct ModReport {
     pub(crate) blocks: usize,
     pub(crate) entities: usize,
     pub(crate) patches: PatchCounts,
+    /// What its unchecked patches are aimed at.
+    pub(crate) missing_files: BTreeSet<String>,
     pub(crate) creatures: Vec<CreatureReport>,
 }
 

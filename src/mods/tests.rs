@@ -302,7 +302,7 @@ fn what_would_grow_without_end_is_refused_with_its_limit() {
     ]);
     let causes = causes(&content).join("\n");
     assert!(
-        ["limit of 100000;", "limit of 32 parents", "limit of 1000000 values"]
+        ["limit of 100000;", "limit of 32 parents", "limit of 250000 values"]
             .iter()
             .all(|limit| causes.contains(limit)),
         "{causes}"

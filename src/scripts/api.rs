@@ -19,6 +19,7 @@ use crate::world::EntityId;
 /// The registry's name for the simulation, which is lent to the VM while a script runs.
 pub(super) const SIMULATION: &str = "simulation";
 const EVENTS: [&str; 5] = ["start", "tick", "spawn", "death", "block"];
+const PATH_KEYS: [&str; 5] = ["from", "to", "creature", "tolerance", "search_depth"];
 const MAX_REGISTRATIONS: usize = 1024;
 const MAX_OPEN_PATHS: usize = 4096;
 const MAX_LOG_LINES_PER_TICK: u32 = 50;
@@ -120,7 +121,8 @@ pub(super) fn to_table(lua: &Lua, json: &serde_json::Value) -> mlua::Result<Valu
 }
 
 fn log(lua: &Lua, modid: &str, parts: &[Value]) -> mlua::Result<()> {
-    match hooks(lua, |hooks| (hooks.log_lines += 1, hooks.log_lines).1) {
+    hooks(lua, |hooks| hooks.log_lines += 1);
+    match hooks(lua, |hooks| hooks.log_lines) {
         ..=MAX_LOG_LINES_PER_TICK => {
             let parts =
                 parts.iter().take(32).map(|part| Ok(format!("{:.1000}", part.to_string()?)));
@@ -215,16 +217,21 @@ fn define_entities(api: &Api) -> mlua::Result<()> {
         })
     })?;
     api.define("set_health", |lua, (id, health): (u64, f64)| {
-        simulation(lua, |simulation| {
-            Ok(&mut simulation.stage.entities)
-                .map(|entities| entities.set_health(EntityId(id), health))
+        if health.is_nan() {
+            return Err(Error::runtime("the health is not a number"));
+        }
+        simulation(lua, |Simulation { stage, .. }| {
+            stage.entities.set_health(EntityId(id), health);
+            Ok(())
         })
     })?;
     api.define("walk", |lua, (id, to, speed): (u64, Point, Option<f64>)| {
-        let speed = speed.filter(|speed| speed.is_finite());
-        simulation(lua, |simulation| {
-            Ok(&mut simulation.stage.entities)
-                .map(|entities| entities.walk(EntityId(id), to.cell(), speed))
+        if !speed.is_none_or(|speed| speed > 0.0) {
+            return Err(Error::runtime("the speed must be above 0"));
+        }
+        simulation(lua, |Simulation { stage, .. }| {
+            stage.entities.walk(EntityId(id), to.cell(), speed);
+            Ok(())
         })
     })
 }
@@ -235,6 +242,16 @@ fn find_path(lua: &Lua, (asked, callback): (Table, Function)) -> mlua::Result<()
         return Err(Error::runtime(format!(
             "more unanswered path requests than the limit of {MAX_OPEN_PATHS}"
         )));
+    }
+    for pair in asked.pairs::<String, Value>() {
+        if let (key, _) = pair?
+            && !PATH_KEYS.contains(&key.as_str())
+        {
+            return Err(Error::runtime(format!(
+                "{key:.40} is not a key of a path request; there are {}",
+                PATH_KEYS.join(", ")
+            )));
+        }
     }
     let (from, to, creature): (Point, Point, Option<String>) =
         (asked.get("from")?, asked.get("to")?, asked.get("creature")?);

@@ -4,6 +4,7 @@
 //! or passes a limit is stopped and named, and the server goes on.
 
 mod api;
+mod library;
 mod plugin;
 mod sandbox;
 mod script;

@@ -25,6 +25,23 @@ impl Scripted {
     }
 }
 
+/// A script that fails to start leaves the `old` one running.
+fn start(
+    source: &ScriptSource,
+    old: Option<Script>,
+    simulation: &mut Simulation,
+) -> Result<Script, String> {
+    let (modid, started) = (&source.modid, Script::start(source, simulation));
+    match (&started, &old) {
+        (Ok(_), _) => log::info!("Started the script of {modid}"),
+        (Err(cause), Some(_)) => {
+            log::error!("The new script of {modid} failed: {cause}; keeping the old one")
+        }
+        (Err(cause), None) => log::error!("The script of {modid} was stopped: {cause}"),
+    }
+    started.or_else(|cause| old.ok_or(cause))
+}
+
 impl Plugin for Scripts {
     fn load(&mut self, simulation: &mut Simulation) {
         let mut before = std::mem::take(&mut self.mods);
@@ -33,27 +50,7 @@ impl Plugin for Scripts {
             let old = before.extract_if(.., |old| old.source.modid == modid).next();
             let script = match old {
                 Some(old) if old.source == source && old.script.is_ok() => old.script,
-                old => {
-                    match (Script::start(&source, simulation), old.and_then(|old| old.script.ok()))
-                    {
-                        (Ok(script), _) => {
-                            (log::info!("Started the script of {modid}"), Ok(script)).1
-                        }
-                        (Err(cause), Some(old)) => {
-                            (
-                                log::error!(
-                                    "The new script of {modid} failed: {cause}; keeping the old one"
-                                ),
-                                Ok(old),
-                            )
-                                .1
-                        }
-                        (Err(cause), None) => {
-                            (log::error!("The script of {modid} was stopped: {cause}"), Err(cause))
-                                .1
-                        }
-                    }
-                }
+                old => start(&source, old.and_then(|old| old.script.ok()), simulation),
             };
             self.mods.push(Scripted { source, script });
         }

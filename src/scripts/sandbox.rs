@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::{Duration, Instant};
 
 use mlua::chunk::{ChunkMode, Compiler};
@@ -16,12 +15,9 @@ use crate::mods::ScriptSource;
 const TIME_LIMIT: Duration = Duration::from_millis(100);
 const MEMORY_LIMIT_MB: usize = 64;
 const MAX_SOURCE_KB: usize = 1024;
-/// Reading the clock at every loop and call would slow honest scripts down.
-const STEPS_PER_LOOK: u32 = 16;
 
 pub(super) struct Watchdog {
     deadline: Mutex<Instant>,
-    steps_to_look: AtomicU32,
 }
 
 impl Watchdog {
@@ -32,7 +28,6 @@ impl Watchdog {
     /// Once late it fails at every step, so that `pcall` cannot swallow it.
     pub(super) fn check(&self) -> mlua::Result<()> {
         let late = Instant::now() > *self.deadline.lock();
-        self.steps_to_look.store(if late { 0 } else { STEPS_PER_LOOK }, Ordering::Relaxed);
         if late {
             Err(Error::runtime(format!(
                 "it ran for more than the limit of {TIME_LIMIT:?} in one tick"
@@ -40,14 +35,6 @@ impl Watchdog {
         } else {
             Ok(())
         }
-    }
-
-    fn step(&self) -> mlua::Result<VmState> {
-        match self.steps_to_look.load(Ordering::Relaxed) {
-            0 => self.check()?,
-            steps => self.steps_to_look.store(steps - 1, Ordering::Relaxed),
-        }
-        Ok(VmState::Continue)
     }
 }
 
@@ -63,13 +50,11 @@ pub(super) fn new_vm() -> mlua::Result<(Lua, Arc<Watchdog>)> {
     for name in ["loadstring", "getfenv", "setfenv"] {
         lua.globals().raw_remove(name)?;
     }
+    super::library::bound(&lua)?;
     lua.set_memory_limit(MEMORY_LIMIT_MB << 20)?;
-    let watchdog = Arc::new(Watchdog {
-        deadline: Mutex::new(Instant::now()),
-        steps_to_look: AtomicU32::new(0),
-    });
+    let watchdog = Arc::new(Watchdog { deadline: Mutex::new(Instant::now()) });
     let guard = watchdog.clone();
-    lua.set_interrupt(move |_| guard.step());
+    lua.set_interrupt(move |_| guard.check().map(|()| VmState::Continue));
     watchdog.restart();
     Ok((lua, watchdog))
 }

@@ -59,7 +59,11 @@ impl Script {
             // The last look catches a script that has swallowed its own time-out.
             work().and_then(|value| self.watchdog.check().map(|()| value))
         });
-        result.map_err(|error| sandbox::cause(&error))
+        // Running out of time in an error handler leaves only "error in error handling".
+        result.map_err(|error| match (sandbox::cause(&error), self.watchdog.check()) {
+            (cause, Err(late)) if !cause.contains("limit") => sandbox::cause(&late),
+            (cause, _) => cause,
+        })
     }
 
     fn emit<A: IntoLuaMulti>(

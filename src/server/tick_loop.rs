@@ -64,7 +64,7 @@ impl Server {
         stop: Arc<AtomicBool>,
     ) -> Result<Self, StartError> {
         let files = options.config_file.as_deref().map(ConfigFiles::open).transpose()?;
-        let files = files.map(|(files, report)| (report.log(), files).1);
+        let files = files.inspect(|(_, report)| report.log()).map(|(files, _)| files);
         let config = files.as_ref().map_or_else(Config::default, |files| files.config.clone());
         let (content, world) = load(options)?;
         let simulation =

@@ -69,6 +69,13 @@ fn check_says_the_same_of_a_folder_and_its_zip_and_writes_nothing() {
     assert!(shown.contains("p.json:2:1: add /b") && shown.contains("\"b\": \"oak\""), "{shown}");
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 2);
 
+    assert!(
+        run(folder.path(), "check farm --strict").1.contains("not there: game:entities/land/wolf")
+    );
+    write(folder.path(), "odd/modinfo.json", INFO);
+    write(folder.path(), "odd/assets/farm/entities/a.json", "{code: 'a', hitboxSize: {x: 'wide'}}");
+    assert_eq!(run(folder.path(), "check odd --show a").0, 1);
+
     write(folder.path(), "farm/scripts/main.luau", "\nlocal = 1");
     let (status, text) = run(folder.path(), "check farm --json");
     let report: Value = serde_json::from_str(&text).unwrap();
@@ -155,6 +162,11 @@ fn a_script_that_fails_loops_or_hoards_is_stopped_and_named() {
         ("while true do end", "limit of 100ms"),
         ("while true do pcall(function() while true do end end) end", "limit of 100ms"),
         ("coroutine.resume(coroutine.create(function() while true do end end))", "limit of 100ms"),
+        ("table.move({}, 1, 2e9, 2)", "limit of 4000000"),
+        ("string.rep('a', 2e6):find(string.rep('a', 1e6) .. 'b', 1, true)", "limit of 1000000000"),
+        ("string.rep('a', 2e6):split(string.rep('a', 1e6) .. 'b')", "limit of 1000000000"),
+        ("local t = table.create(2e6, 1) while true do table.sort(t) end", "limit of 100ms"),
+        ("host.find_path({searchDepth = 1}, print)", "searchDepth is not a key"),
         ("local hoard = string.rep('x', 1e8)", "limit of 64 MB"),
     ] {
         let mut server = server_with(&format!("host.on('tick', function() {body} end)"), &[]);

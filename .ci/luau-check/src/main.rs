@@ -15,7 +15,9 @@ fn main() -> Result<(), Box<dyn Error>> {
 
     let mut faults = 0;
     for path in paths {
-        let source = fs::read_to_string(&path)?.replace("require(\"@host\")", "HOST").replace(": host.", ": ");
+        let source = fs::read_to_string(&path)?
+            .replace("require(\"@host\")", "HOST")
+            .replace(": host.", ": ");
         for found in checker.check(&source)?.diagnostics {
             println!("{path}:{}: {}", found.line + 1, found.message);
             faults += 1;

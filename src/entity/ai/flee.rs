@@ -63,7 +63,6 @@ impl AiTask for Flee {
             aim: threat.position,
             distance: self.safe_distance(),
             acts_at: senses.now,
-            ..Run::default()
         })
     }
 

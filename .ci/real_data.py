@@ -1,0 +1,78 @@
+"""real_data.py BINARY DATA: checks the program on real mods and schematics, which are not in the repository."""
+
+import json
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+Check = tuple[str, bool]
+BINARY, DATA = str(Path(sys.argv[1]).resolve()), Path(sys.argv[2]).resolve()
+
+
+def run(*arguments: object) -> Any:
+    command = [BINARY, *map(str, arguments), "--json"]
+    return json.loads(subprocess.run(command, capture_output=True, text=True, check=False, cwd=DATA).stdout)
+
+
+def published_counts() -> dict[str, list[int]]:
+    """For each mod: blocks, entities, and patches skipped, unchecked, applied and failed."""
+    lines = (DATA / "SOURCES-vintagestory.md").read_text().splitlines()
+    rows = [[cell.strip() for cell in line.strip("|").split("|")] for line in lines]
+    counted = [row for row in rows if len(row) == 11 and (DATA / "mods" / row[0]).is_dir()]
+    return {row[0]: [int(row[column]) for column in (2, 4, 7, 8, 9, 10)] for row in counted}
+
+
+def mods(scratch: Path) -> Iterator[Check]:
+    report, expected = run("check", DATA / "mods"), published_counts()
+    yield "all fifteen mods have published counts", len(expected) == 15
+    for mod in report["mods"][1:]:
+        patches = [mod["patches"][fate] for fate in ("skipped", "unchecked", "applied", "failed")]
+        yield f"the counts of {mod['modid']}", [mod["blocks"], mod["entities"], *patches] == expected[mod["modid"]]
+    # The failed patches, a missing comma and a missing dependency.
+    yield "no false problem", len(report["problems"]) == sum(counts[-1] for counts in expected.values()) + 2
+
+    for name in expected:
+        shutil.make_archive(str(scratch / "zips" / name), "zip", DATA / "mods" / name)
+    yield "zipped, the mods give the same result", run("check", scratch / "zips")["mods"] == report["mods"]
+
+
+def creatures(scratch: Path) -> Iterator[Check]:
+    codes = ["cats:cat", "wolftaming:dog", "vskingdom:archer", "vskingdom:zombie", "vsvillage:villager", "chicken"]
+    spawns = [word for code in codes for word in ("--spawn", f"{code}=40")]
+    flags = ["--dataPath", scratch, "--addModPath", DATA / "mods", "--size", 160, "--duration", 20]
+    command = [BINARY, *map(str, flags), "--report", str(scratch / "report.json"), *spawns]
+    subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, check=True)
+    counts = json.loads((scratch / "report.json").read_text())["creatures"]
+    yield f"the mods' creatures walk: {counts}", counts["walks"] > 100 * max(counts["stuck"], 1)
+
+
+def schematics() -> Iterator[Check]:
+    infos = [run("world", "info", path) for path in sorted(DATA.glob("schematics/*/*.json"))]
+    placed, unknown = (sum(sum(info[key].values()) for info in infos) for key in ("blocks", "unknown"))
+    yield f"{unknown} of {placed} blocks are unknown", unknown * 100 < placed
+    for house, outside, bed in [
+        ("castle-large-1", "-3,0,-3", "27,11,34"),
+        ("farmer-small-1", "-3,0,-3", "1,1,5"),
+        ("farmer4-o2-LARGE", "-3,0,-3", "11,2,19"),
+        ("herbalist1-o2-MEDIUM", "8,2,0", "6,7,9"),
+        ("soldier-small-1", "-3,0,-3", "2,1,4"),
+    ]:
+        request = ["path", "--world", DATA / f"schematics/vsvillage/{house}.json", "--from", outside, "--to", bed]
+        outcomes = [run(*request, "--tolerance", 1, "--creature", code)["outcome"] for code in ("villager", "wolf")]
+        yield f"only a villager reaches the bed in {house}", outcomes == ["found", "unreachable"]
+
+
+def main() -> int:
+    with tempfile.TemporaryDirectory() as folder:
+        checks = [*mods(Path(folder)), *creatures(Path(folder)), *schematics()]
+    failed = [name for name, passed in checks if not passed]
+    print(*failed, f"{len(checks) - len(failed)} passed, {len(failed)} failed", sep="\n")
+    return int(bool(failed))
+
+
+if __name__ == "__main__":
+    sys.exit(main())
