@@ -1,16 +1,18 @@
-"""real_data.py BINARY DATA: checks the program on real mods and schematics, which are not in the repository."""
+"""real_data.py BINARY DATA CASES: checks the program on mods, schematics and scenes that are not in the repository."""
 
 import json
+import math
 import shutil
 import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
 Check = tuple[str, bool]
-BINARY, DATA = str(Path(sys.argv[1]).resolve()), Path(sys.argv[2]).resolve()
+BINARY, DATA, CASES = str(Path(sys.argv[1]).resolve()), Path(sys.argv[2]).resolve(), Path(sys.argv[3]).resolve()
 
 
 def run(*arguments: object) -> Any:
@@ -66,9 +68,44 @@ def schematics() -> Iterator[Check]:
         yield f"only a villager reaches the bed in {house}", outcomes == ["found", "unreachable"]
 
 
+def creature_for(code: str, request: dict[str, Any]) -> str:
+    """A creature with the request's body, and no AI."""
+    abilities = {key: request[key] for key in ("fall", "swims", "opensDoors") if key in request}
+    return json.dumps({
+        "code": code,
+        "hitboxSize": {"x": request["width"], "y": request["height"]},
+        "canClimb": request.get("climbs", False),
+        "attributes": {"pathfinding": abilities},
+        "server": {"behaviors": [{"code": "controlledphysics", "stepHeight": request["step"]}]},
+    })
+
+
+def walks(queries: Path) -> list[Check]:
+    """Has the server's physics walk each path that a scene's requests find."""
+    world = queries.with_suffix(".json")
+    command = [BINARY, "path", "--world", str(world), "--queries", str(queries), "--json"]
+    answers = subprocess.run(command, capture_output=True, text=True, check=True).stdout.splitlines()
+    pairs = zip(map(json.loads, queries.read_text().splitlines()), map(json.loads, answers))
+    found = [(request, answer["waypoints"]) for request, answer in pairs if answer["outcome"] == "found"]
+    with tempfile.TemporaryDirectory() as folder:
+        entities = Path(folder, "Mods/walkers/assets/walkers/entities")
+        entities.mkdir(parents=True)
+        Path(folder, "Mods/walkers/modinfo.json").write_text('{"type": "content", "name": "walkers"}')
+        lines = []
+        for number, (request, points) in enumerate(found, 1):
+            (entities / f"w{number}.json").write_text(creature_for(f"w{number}", request))
+            start, end = (",".join(str(math.floor(value)) for value in point) for point in (points[0], points[-1]))
+            lines += [f"/entity spawn w{number} {start}", f"/entity goto {number} {end}"]
+        flags = ["--dataPath", folder, "--world", str(world), "--bots", "0", "--spawn", "wolf=0", "--duration", "12"]
+        log = subprocess.run([BINARY, *flags], input="\n".join(lines), capture_output=True, text=True, check=True).stdout
+    return [(f"{world.stem} is walked: {request['why']}", f"Entity {number} has arrived" in log) for number, (request, _) in enumerate(found, 1)]
+
+
 def main() -> int:
     with tempfile.TemporaryDirectory() as folder:
         checks = [*mods(Path(folder)), *creatures(Path(folder)), *schematics()]
+    with ThreadPoolExecutor(32) as pool:
+        checks += [check for scene in pool.map(walks, sorted(CASES.glob("*.jsonl"))) for check in scene]
     failed = [name for name, passed in checks if not passed]
     print(*failed, f"{len(checks) - len(failed)} passed, {len(failed)} failed", sep="\n")
     return int(bool(failed))

@@ -1,7 +1,7 @@
 //! From mod folders and zips to block and creature types: order, patches, variants.
 //!
 //! The built-in mod `game` is embedded in the binary. A fault disables only what it must, and
-//! is recorded as a [`Problem`] with its mod, file, line and cause.
+//! is recorded with its mod, file, line and cause.
 
 mod assets;
 mod block_type;
