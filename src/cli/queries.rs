@@ -132,12 +132,11 @@ fn request(
     ignored: &mut HashSet<String>,
 ) -> Result<Request, InputError> {
     // A mistyped key would silently give the path of another body.
-    for (name, value) in node.members() {
-        let distance = |key: &&str| {
-            strsim::damerau_levenshtein(&key.to_lowercase(), &format!("{name:.40}").to_lowercase())
-        };
-        match KEYS.split_whitespace().map(|key| (distance(&key), key)).min() {
-            Some((0, _)) => {}
+    let is_known = |name: &str| KEYS.split_whitespace().any(|key| key.eq_ignore_ascii_case(name));
+    for (name, value) in node.members().filter(|(name, _)| !is_known(name)) {
+        let typed = format!("{name:.40}").to_lowercase();
+        let distance = |key: &str| strsim::damerau_levenshtein(&key.to_lowercase(), &typed);
+        match KEYS.split_whitespace().map(|key| (distance(key), key)).min() {
             Some((1, likely)) if name.len() > 3 => {
                 return Err(value
                     .error(format!("{name} is not a key of a request; did you mean {likely}?")));

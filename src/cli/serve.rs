@@ -117,8 +117,8 @@ pub(super) fn run(flags: Flags) -> Result<(), Failure> {
     let options = flags.options()?;
     // A report that cannot be written should fail now, not after an hour's run.
     if let Some(path) = &flags.report {
-        let inputs = [&options.config_file, &options.world_file].into_iter().flatten();
-        if inputs.into_iter().any(|input| {
+        let mut inputs = [&options.config_file, &options.world_file].into_iter().flatten();
+        if inputs.any(|input| {
             input == path
                 || input.canonicalize().is_ok_and(|real| path.canonicalize().ok() == Some(real))
         }) {

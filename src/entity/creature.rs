@@ -7,7 +7,7 @@ use glam::DVec3;
 
 use super::CreatureType;
 use super::ai::Brain;
-use super::traveller::Traveller;
+use super::traveller::{Finish, Traveller};
 use super::walker::Walker;
 use crate::pathfinding::{PathfindingSettings, TaskOptions};
 use crate::world::EntityId;
@@ -47,6 +47,16 @@ impl Entity {
     /// The code of the AI task that it is running.
     pub(crate) fn task(&self) -> &str {
         if self.active { self.brain.task(&self.kind) } else { "inactive" }
+    }
+
+    /// `walking`, `arrived`, `failed` or `standing`.
+    pub(crate) fn walk_state(&self) -> &'static str {
+        match self.traveller.finish() {
+            _ if self.traveller.is_underway() => "walking",
+            Some(Finish::Arrived) => "arrived",
+            Some(_) => "failed",
+            None => "standing",
+        }
     }
 
     /// What the queue should know about a task of its own.

@@ -38,7 +38,7 @@ impl Entities {
             if !entity.brain.runs_script(&entity.kind) {
                 entity.brain.obey();
             }
-            let speed = speed.unwrap_or(ORDERED_SPEED).clamp(0.05, 60.0);
+            let speed = speed.unwrap_or(ORDERED_SPEED);
             entity.traveller.go(Errand {
                 goal: cell.into(),
                 tolerance: 0,
@@ -46,17 +46,6 @@ impl Entities {
                 speed,
             });
         }
-    }
-
-    /// `walking`, `arrived`, `failed` or `standing`.
-    pub(crate) fn walk_state(&self, id: EntityId) -> Option<&'static str> {
-        let traveller = &self.get(id)?.traveller;
-        Some(match traveller.finish() {
-            _ if traveller.is_underway() => "walking",
-            Some(Finish::Arrived) => "arrived",
-            Some(_) => "failed",
-            None => "standing",
-        })
     }
 
     pub(crate) fn set_health(&mut self, id: EntityId, health: f64) {

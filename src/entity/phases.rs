@@ -61,7 +61,6 @@ impl Entities {
             let Some(own) = self.crowd.get(key) else { continue };
             let may_travel = entity.traveller.cooldown_left(queue.settings(), now).is_zero();
             let mut senses = Senses {
-                id: entity.id,
                 script_calls: &mut self.script_calls,
                 own,
                 body: &entity.kind.body,

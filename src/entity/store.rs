@@ -47,7 +47,6 @@ pub(crate) struct CreatureStats {
     pub(crate) despawned: u64,
 }
 
-#[derive(Clone)]
 pub(crate) enum Happening {
     Spawned(EntityId),
     Died(EntityId, Arc<CreatureType>, DVec3),
@@ -162,6 +161,16 @@ impl Entities {
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = &Entity> {
         self.slots.values()
+    }
+
+    /// Those of the given types, or all of them.
+    pub(crate) fn of_kinds(
+        &self,
+        kinds: Option<&[Arc<CreatureType>]>,
+    ) -> impl Iterator<Item = &Entity> {
+        self.iter().filter(move |entity| {
+            kinds.is_none_or(|kinds| kinds.iter().any(|kind| kind.index == entity.kind.index))
+        })
     }
 
     pub(crate) fn active_creatures(&self) -> impl Iterator<Item = &Entity> {

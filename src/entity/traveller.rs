@@ -15,6 +15,8 @@ use crate::pathfinding::{
 };
 use crate::world::Random;
 
+/// The slowest and the fastest walk, in blocks a second.
+const SPEEDS: (f64, f64) = (0.05, 60.0);
 const SECOND_TRY: Duration = Duration::from_secs(1);
 const RETRY_SECONDS: (f64, f64) = (0.1, 0.6);
 
@@ -70,7 +72,8 @@ enum Phase {
 }
 
 impl Traveller {
-    pub(super) fn go(&mut self, errand: Errand) {
+    pub(super) fn go(&mut self, mut errand: Errand) {
+        errand.speed = errand.speed.clamp(SPEEDS.0, SPEEDS.1);
         // A new goal is no way around the pause that follows a drop.
         let phase = match self.errand {
             Some((_, Phase::Dropped { reason, retry_at })) => Phase::Dropped { reason, retry_at },

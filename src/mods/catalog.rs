@@ -125,6 +125,10 @@ impl Catalog {
         })
     }
 
+    pub(super) fn is_guess(&self, code: &str) -> bool {
+        self.guessed.lock().contains(code)
+    }
+
     pub(super) fn guessed(&self) -> Vec<String> {
         self.guessed.lock().iter().cloned().collect()
     }

@@ -74,7 +74,7 @@ impl Content {
     }
 
     pub(crate) fn is_guess(&self, code: &str) -> bool {
-        self.blocks.guessed().iter().any(|guess| guess == code)
+        self.blocks.is_guess(code)
     }
 
     /// The block for a code, unless its shape would be a guess.

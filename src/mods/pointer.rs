@@ -136,8 +136,8 @@ pub(super) fn check_depth(pointer: &str, value: &Node) -> Result<(), String> {
 
 /// How many values it holds, and how deeply.
 fn measure(node: &Node) -> (usize, usize) {
-    let children =
-        node.items("").unwrap_or_default().iter().chain(node.members().map(|(_, member)| member));
+    let items = if let Value::Array(items) = &node.value { &items[..] } else { &[] };
+    let children = items.iter().chain(node.members().map(|(_, member)| member));
     children
         .map(measure)
         .fold((1, 1), |(count, depth), (more, below)| (count + more, depth.max(below + 1)))

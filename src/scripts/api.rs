@@ -14,7 +14,7 @@ use crate::mods::ScriptSource;
 use crate::nav::Body;
 use crate::pathfinding::{PathfinderTask, Request, TaskOptions};
 use crate::server::{Simulation, is_built_in_command};
-use crate::world::EntityId;
+use crate::world::{Cell, EntityId};
 
 /// The registry's name for the simulation, which is lent to the VM while a script runs.
 pub(super) const SIMULATION: &str = "simulation";
@@ -165,12 +165,20 @@ fn define_hooks(api: &Api) -> mlua::Result<()> {
     })
 }
 
+pub(super) fn block_code(lua: &Lua, cell: Cell) -> mlua::Result<Option<String>> {
+    simulation(lua, |Simulation { stage, .. }| {
+        Ok(stage.world.block(cell).map(|block| block.code().to_owned()))
+    })
+}
+
+pub(super) fn entity(lua: &Lua, id: EntityId) -> mlua::Result<Option<Table>> {
+    simulation(lua, |Simulation { stage, .. }| {
+        stage.entities.get(id).map(|found| values::entity(lua, found)).transpose()
+    })
+}
+
 fn define_blocks(api: &Api) -> mlua::Result<()> {
-    api.define("block", |lua, at: Point| {
-        simulation(lua, |simulation| {
-            Ok(simulation.stage.world.block(at.cell()).map(|block| block.code().to_owned()))
-        })
-    })?;
+    api.define("block", |lua, at: Point| block_code(lua, at.cell()))?;
     api.define("set_block", |lua, (at, code): (Point, String)| {
         simulation(lua, |simulation| {
             let block =
@@ -182,27 +190,16 @@ fn define_blocks(api: &Api) -> mlua::Result<()> {
 }
 
 fn define_entities(api: &Api) -> mlua::Result<()> {
-    api.define("entity", |lua, id: u64| {
-        simulation(lua, |Simulation { stage, .. }| {
-            stage
-                .entities
-                .get(EntityId(id))
-                .map(|found| values::entity(lua, &stage.entities, found))
-                .transpose()
-        })
-    })?;
+    api.define("entity", |lua, id: u64| entity(lua, EntityId(id)))?;
     api.define("entities", |lua, code: Option<String>| {
         simulation(lua, |Simulation { stage, content, .. }| {
             let kinds = code.map(|code| {
                 content.creatures_matching(&format!("{code:.200}")).unwrap_or_default()
             });
-            let wanted = stage.entities.iter().filter(|entity| {
-                kinds
-                    .as_ref()
-                    .is_none_or(|kinds| kinds.iter().any(|kind| kind.index == entity.kind.index))
-            });
-            wanted
-                .map(|entity| values::entity(lua, &stage.entities, entity))
+            stage
+                .entities
+                .of_kinds(kinds.as_deref())
+                .map(|entity| values::entity(lua, entity))
                 .collect::<mlua::Result<Vec<_>>>()
         })
     })?;

@@ -1,8 +1,8 @@
 //! All the scripts: starts and reloads them, tells them the news, and stops those that fail.
 
-use super::script::{News, Script};
+use super::script::Script;
 use crate::mods::ScriptSource;
-use crate::server::{Output, Plugin, Simulation};
+use crate::server::{News, Output, Plugin, Simulation};
 
 #[derive(Default)]
 pub(crate) struct Scripts {
@@ -56,21 +56,11 @@ impl Plugin for Scripts {
         }
     }
 
-    fn tick(&mut self, simulation: &mut Simulation) {
+    fn tick(&mut self, simulation: &mut Simulation, news: &News) {
         self.ticks += 1;
-        if self.mods.is_empty() {
-            return;
-        }
-        let stage = &mut simulation.stage;
-        let (happenings, changes) = (stage.entities.happenings.clone(), stage.changes.clone());
-        let news = News {
-            tick: self.ticks,
-            happenings,
-            changes,
-            calls: std::mem::take(&mut stage.entities.script_calls),
-        };
         for one in &mut self.mods {
-            if let Ok(Err(cause)) = one.script.as_ref().map(|script| script.tick(simulation, &news))
+            if let Ok(Err(cause)) =
+                one.script.as_ref().map(|script| script.tick(simulation, news, self.ticks))
             {
                 one.stop(cause);
             }

@@ -2,29 +2,20 @@
 
 use std::sync::Arc;
 
-use mlua::{Function, IntoLuaMulti, Lua, Table};
+use mlua::{Function, IntoLuaMulti, Lua};
 
 use super::api::{self, SIMULATION, hooks, simulation, to_table};
 use super::sandbox::{self, Watchdog};
 use super::values::{self, Point};
 use crate::entity::{Happening, ScriptCall};
 use crate::mods::ScriptSource;
-use crate::server::{Output, Simulation};
-use crate::world::{Block, Cell, EntityId};
+use crate::server::{News, Output, Simulation};
 
 const MAX_OUTPUT_CHARS: usize = 65_000;
 
 pub(super) struct Script {
     lua: Lua,
     watchdog: Arc<Watchdog>,
-}
-
-/// What has happened in a tick, for every script to hear.
-pub(super) struct News {
-    pub(super) tick: u64,
-    pub(super) happenings: Vec<Happening>,
-    pub(super) changes: Vec<(Cell, Block)>,
-    pub(super) calls: Vec<ScriptCall>,
 }
 
 impl Script {
@@ -82,17 +73,7 @@ impl Script {
         handlers.iter().try_for_each(|handler| handler.call(arguments()?))
     }
 
-    fn entity(&self, id: EntityId) -> mlua::Result<Option<Table>> {
-        simulation(&self.lua, |Simulation { stage, .. }| {
-            stage
-                .entities
-                .get(id)
-                .map(|found| values::entity(&self.lua, &stage.entities, found))
-                .transpose()
-        })
-    }
-
-    pub(super) fn tick(&self, lent: &mut Simulation, news: &News) -> Result<(), String> {
+    pub(super) fn tick(&self, lent: &mut Simulation, news: &News, tick: u64) -> Result<(), String> {
         let lua = &self.lua;
         self.lend(lent, || {
             let answered: Vec<_> = hooks(lua, |hooks| {
@@ -103,8 +84,7 @@ impl Script {
             }
             for happening in &news.happenings {
                 match happening {
-                    Happening::Spawned(id) => self
-                        .entity(*id)?
+                    Happening::Spawned(id) => api::entity(lua, *id)?
                         .map_or(Ok(()), |entity| self.emit("spawn", || Ok(entity.clone())))?,
                     Happening::Died(id, kind, at) => {
                         self.emit("death", || values::identity(lua, *id, &kind.code, *at))?
@@ -112,15 +92,12 @@ impl Script {
                 }
             }
             for (cell, old) in &news.changes {
-                let now = || {
-                    simulation(lua, |simulation| {
-                        Ok(simulation.stage.world.block(*cell).map(|block| block.code().to_owned()))
-                    })
-                };
-                self.emit("block", || Ok((Point::from(*cell), now()?, old.code())))?;
+                self.emit("block", || {
+                    Ok((Point::from(*cell), api::block_code(lua, *cell)?, old.code()))
+                })?;
             }
             news.calls.iter().try_for_each(|call| self.run_task(call))?;
-            self.emit("tick", || Ok(news.tick))
+            self.emit("tick", || Ok(tick))
         })
     }
 
@@ -129,7 +106,7 @@ impl Script {
         let Some((start, step)) = hooks(&self.lua, |hooks| hooks.tasks.get(code).cloned()) else {
             return Ok(());
         };
-        let Some(entity) = self.entity(call.entity)? else { return Ok(()) };
+        let Some(entity) = api::entity(&self.lua, call.entity)? else { return Ok(()) };
         let run = match if call.running { Some(step) } else { start } {
             Some(function) => function.call((entity, to_table(&self.lua, &call.entry)?))?,
             None => true,

@@ -3,7 +3,7 @@
 use glam::DVec3;
 use mlua::{Error, FromLua, IntoLua, Lua, Table, Value};
 
-use crate::entity::{Entities, Entity};
+use crate::entity::Entity;
 use crate::pathfinding::Ending;
 use crate::world::{Cell, EntityId};
 
@@ -61,11 +61,11 @@ pub(super) fn identity(
     Ok(table)
 }
 
-pub(super) fn entity(lua: &Lua, entities: &Entities, entity: &Entity) -> mlua::Result<Table> {
+pub(super) fn entity(lua: &Lua, entity: &Entity) -> mlua::Result<Table> {
     let table = identity(lua, entity.id, &entity.kind.code, entity.position())?;
     table.raw_set("health", entity.health)?;
     table.raw_set("task", entity.task())?;
-    table.raw_set("walk", entities.walk_state(entity.id))?;
+    table.raw_set("walk", entity.walk_state())?;
     Ok(table)
 }
 

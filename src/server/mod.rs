@@ -20,7 +20,7 @@ mod tick_loop;
 pub(crate) use commands::{Output, is_built_in_command};
 pub use handle::ServerHandle;
 pub use options::{ServerOptions, StartError};
-pub(crate) use plugin::Plugin;
+pub(crate) use plugin::{News, Plugin};
 pub(crate) use population::MAX_ENTITIES;
 pub(crate) use simulation::{Simulation, Stage};
 pub use tick_loop::Server;

@@ -2,6 +2,17 @@
 
 use super::Simulation;
 use super::commands::Output;
+use crate::entity::{Happening, ScriptCall};
+use crate::world::{Block, Cell};
+
+/// What has happened since the plug-ins' last turn began, so what they do themselves is told
+/// to them in the next tick.
+pub(crate) struct News {
+    pub(crate) happenings: Vec<Happening>,
+    /// Each cell that changed, with what it held.
+    pub(crate) changes: Vec<(Cell, Block)>,
+    pub(crate) calls: Vec<ScriptCall>,
+}
 
 /// All of these are called on the tick thread.
 pub(crate) trait Plugin: Send {
@@ -9,7 +20,7 @@ pub(crate) trait Plugin: Send {
     fn load(&mut self, simulation: &mut Simulation);
 
     /// After the entities have moved, and before the navigation sync.
-    fn tick(&mut self, simulation: &mut Simulation);
+    fn tick(&mut self, simulation: &mut Simulation, news: &News);
 
     /// The name and the description of each of its commands.
     fn commands(&self) -> Vec<(String, String)>;

@@ -4,6 +4,7 @@
 //! and the builder, on threads or by hand.
 
 use std::collections::VecDeque;
+use std::mem::take;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -11,7 +12,7 @@ use super::builders::Builders;
 use super::load::BulkRequests;
 use super::population::Population;
 use super::spawner::Spawner;
-use super::{MAX_ENTITIES, Plugin, ServerOptions, StartError};
+use super::{MAX_ENTITIES, News, Plugin, ServerOptions, StartError};
 use crate::config::Config;
 use crate::entity::{Entities, spawn_point};
 use crate::mods::Content;
@@ -47,7 +48,7 @@ pub(crate) struct Stage {
     pub(crate) entities: Entities,
     pub(super) edits: u64,
     /// The cells that have changed since the plug-ins last looked, with what they held.
-    pub(crate) changes: Vec<(Cell, Block)>,
+    changes: Vec<(Cell, Block)>,
 }
 
 impl Stage {
@@ -180,11 +181,12 @@ impl Simulation {
         if let Some(spawner) = &mut self.spawner {
             spawner.tick(&self.content, &mut self.stage, now);
         }
-        // What plug-ins do themselves is told to them in the next tick.
-        let told = (self.stage.changes.len(), self.stage.entities.happenings.len());
-        plugins.iter_mut().for_each(|plugin| plugin.tick(self));
-        self.stage.changes.drain(..told.0);
-        self.stage.entities.happenings.drain(..told.1);
+        let news = News {
+            happenings: take(&mut self.stage.entities.happenings),
+            changes: take(&mut self.stage.changes),
+            calls: take(&mut self.stage.entities.script_calls),
+        };
+        plugins.iter_mut().for_each(|plugin| plugin.tick(self, &news));
 
         self.sync_navigation();
         self.queue.maintain();

@@ -108,7 +108,7 @@ impl Brain {
                 Some(_) if !approved.contains(index) => Step::Done,
                 Some(entry) => {
                     senses.script_calls.push(ScriptCall {
-                        entity: senses.id,
+                        entity: senses.own.id,
                         task: *index,
                         entry: entry.clone(),
                         running: true,
@@ -153,7 +153,7 @@ impl Brain {
         }
         if let Some(entry) = config.script.clone().filter(|_| !approved) {
             return senses.script_calls.push(ScriptCall {
-                entity: senses.id,
+                entity: senses.own.id,
                 task: index,
                 entry,
                 running: false,

@@ -81,11 +81,7 @@ impl AiTask for Flee {
         let distance = threat.position.xz().distance(senses.own.position.xz());
         match senses.traveller.finish() {
             _ if distance > self.safe_distance() => Step::Done,
-            _ if self.cancel_on_hurt
-                && memory.attacker.is_some_and(|(_, at)| at >= run.acts_at) =>
-            {
-                Step::Done
-            }
+            _ if self.cancel_on_hurt && memory.was_hurt_since(run.acts_at) => Step::Done,
             None => Step::Continue,
             Some(Finish::Arrived) => Step::Done,
             // Shut in, it settles for the far side of its pen.

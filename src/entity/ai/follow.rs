@@ -53,7 +53,7 @@ impl AiTask for Follow {
 
     fn consider(&self, memory: &Memory, senses: &mut Senses) -> Option<Run> {
         let companion = self.companions.nearest(self.search_range, memory, senses)?;
-        let may_follow = !self.only_if_lower_id || companion.id < senses.id;
+        let may_follow = !self.only_if_lower_id || companion.id < senses.own.id;
         (may_follow
             && companion.position.distance(senses.own.position) > self.max_distance.max(CLOSE))
         .then(|| Run {

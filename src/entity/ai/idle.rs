@@ -82,7 +82,7 @@ impl AiTask for Idle {
     }
 
     fn step(&self, run: &mut Run, memory: &mut Memory, senses: &mut Senses) -> Step {
-        let hurt = self.stop_on_hurt && memory.attacker.is_some_and(|(_, at)| at >= run.acts_at);
+        let hurt = self.stop_on_hurt && memory.was_hurt_since(run.acts_at);
         if hurt || senses.random.chance(ALERTNESS) && self.is_disturbed(memory, senses) {
             Step::Done
         } else {

@@ -28,7 +28,7 @@ use super::Key;
 use super::crowd::{Crowd, Sighting};
 use super::traveller::{Errand, Traveller};
 use crate::nav::{Body, Piece};
-use crate::world::{Block, Blocks, Cell, EntityId, Random};
+use crate::world::{Block, Blocks, Cell, Random};
 
 /// One kind of behaviour with its settings, shared by every creature of a type.
 trait AiTask: Send + Sync {
@@ -75,9 +75,14 @@ struct Memory {
     fed: bool,
 }
 
+impl Memory {
+    fn was_hurt_since(&self, time: Duration) -> bool {
+        self.attacker.is_some_and(|(_, at)| at >= time)
+    }
+}
+
 /// What a task can see and do.
 pub(super) struct Senses<'a> {
-    pub(super) id: EntityId,
     pub(super) script_calls: &'a mut Vec<ScriptCall>,
     pub(super) own: &'a Sighting,
     pub(super) body: &'a Body,
@@ -140,5 +145,5 @@ fn is_block_listed(list: &[String], block: &Block) -> bool {
 
 /// Blocks a second for a `movespeed`.
 fn speed(movespeed: f64) -> f64 {
-    (movespeed * 140.0).clamp(0.05, 60.0)
+    movespeed * 140.0
 }

@@ -61,10 +61,8 @@ fn list(server: &mut Server, arguments: &[&str]) -> Output {
         .first()
         .map(|code| server.simulation.content.creatures_matching(code))
         .transpose()?;
-    let is_wanted = |entity: &&Entity| {
-        kinds.as_ref().is_none_or(|kinds| kinds.iter().any(|kind| kind.index == entity.kind.index))
-    };
-    let mut entities: Vec<_> = server.simulation.stage.entities.iter().filter(is_wanted).collect();
+    let mut entities: Vec<_> =
+        server.simulation.stage.entities.of_kinds(kinds.as_deref()).collect();
     entities.sort_unstable_by_key(|entity| entity.id);
     let line = |entity: &&Entity| {
         format!("{} health {} task {}\n", describe(entity), entity.health.ceil(), entity.task())
