@@ -1,7 +1,9 @@
 //! Blocks whose shape differs from cell to cell: doors, trapdoors, chiselled blocks, and the
 //! parts of blocks that are larger than a cell.
 
-use super::{Aabb, Block, Cell, Shape};
+use std::sync::Arc;
+
+use super::{Aabb, Block, Cell, Fluid, Shape};
 
 const PART: &str = "multiblock-monolithic-";
 const PLATE: f64 = 0.125;
@@ -9,7 +11,7 @@ const PLATE: f64 = 0.125;
 const MAX_CUBOIDS: usize = 512;
 
 /// What a type of block needs in order to take its shape in a cell.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) enum Fitting {
     #[default]
     Fixed,
@@ -27,6 +29,8 @@ pub(crate) enum Fitting {
     },
     /// One of those parts, at this offset from its owner.
     Part([i32; 3]),
+    /// It has taken its shape. This follows its code in its recipe.
+    Made(Arc<str>),
 }
 
 /// What a cell's block entity says.
@@ -85,7 +89,8 @@ impl Placement {
                     &[north],
                     if self.face < 4 { self.face.wrapping_neg() } else { self.degrees / 90 },
                 );
-                self.hinged(block.code(), shape, vec![Aabb::CUBE.between(flat.0, flat.1)], upright)
+                let closed = vec![Aabb::CUBE.between(flat.0, flat.1)];
+                self.hinged(block.code(), block, closed, upright)
             }
             Fitting::Chiselled if (1..=MAX_CUBOIDS).contains(&self.cuboids.len()) => {
                 let corners = |bits: u32| {
@@ -93,7 +98,8 @@ impl Placement {
                         f64::from((bits >> (4 * i) & 15) + u32::from(i >= 3)) / 16.0
                     })
                 };
-                Block::new(block.code(), Shape::boxes(self.cuboids.iter().copied().map(corners)))
+                let shape = Shape::boxes(self.cuboids.iter().copied().map(corners));
+                self.made(block.code(), block, shape)
             }
             _ => block.clone(),
         }
@@ -110,7 +116,7 @@ impl Placement {
                 };
                 return self.hinged(
                     code,
-                    shape,
+                    owner,
                     panel(self.turns),
                     panel(self.turns + if self.inverted { 1 } else { -1 }),
                 );
@@ -126,21 +132,20 @@ impl Placement {
             }
             _ => shape.boxes.clone(),
         };
-        Block::new(
-            code,
-            Shape {
-                boxes,
-                steppable: shape.steppable,
-                floor_cost: shape.floor_cost,
-                ..Shape::empty()
-            },
-        )
+        let shape =
+            Shape { boxes, climbable: false, fluid: Fluid::None, opens_to: None, ..shape.clone() };
+        Self::default().made(code, owner, shape)
     }
 
-    fn hinged(&self, code: &str, like: &Shape, closed: Vec<Aabb>, opened: Vec<Aabb>) -> Block {
-        let shape = |boxes| Shape { boxes, steppable: like.steppable, ..Shape::empty() };
-        let opened = Block::new(code, shape(opened));
-        if self.opened { opened } else { Block::new(code, shape(closed).opens_to(opened)) }
+    fn hinged(&self, code: &str, owner: &Block, closed: Vec<Aabb>, opened: Vec<Aabb>) -> Block {
+        let shape = |boxes| Shape { boxes, steppable: owner.shape().steppable, ..Shape::empty() };
+        let opened = Self { opened: true, ..self.clone() }.made(code, owner, shape(opened));
+        if self.opened { opened } else { self.made(code, owner, shape(closed).opens_to(opened)) }
+    }
+
+    fn made(&self, code: &str, owner: &Block, shape: Shape) -> Block {
+        let owner = Some(owner.code()).filter(|owner| *owner != code);
+        Block::new(code, shape.fitted(Fitting::Made(self.written(owner).into())))
     }
 
     /// A block that is put into a cell by itself, with all of its parts.

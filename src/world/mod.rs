@@ -15,6 +15,7 @@ mod live;
 mod random;
 mod section;
 mod source;
+pub(crate) mod store;
 mod terrain;
 
 pub(crate) use aabb::{Aabb, EPSILON};

@@ -2,6 +2,7 @@
 
 mod block_entity;
 mod moving_ai;
+mod recipe;
 mod schematic;
 
 use std::path::Path;

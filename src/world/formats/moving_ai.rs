@@ -8,6 +8,11 @@ use crate::world::{Block, BlockCatalog, Cell, Section, Shape, World};
 
 const MAX_SIDE: usize = 4096;
 const WALL_TOP: i32 = 4;
+pub(super) const WALL: &str = "game:barrier";
+
+pub(super) fn wall() -> Block {
+    Block::new(WALL, Shape::cube().unsteppable())
+}
 
 /// The lines that are not blank, with their numbers.
 fn numbered_lines(text: &str) -> impl Iterator<Item = (u32, &str)> {
@@ -65,7 +70,7 @@ pub(super) fn read_map(
     }
 
     let floor = catalog.block("game:rock-granite");
-    let wall = Block::new("game:barrier", Shape::cube().unsteppable());
+    let wall = wall();
     let block_at = |cell: Cell| {
         let symbol = rows.get(cell.z as usize).and_then(|row| row.get(cell.x as usize));
         match (matches!(symbol, Some(b'.' | b'G' | b'g' | b'S' | b's')), cell.y) {

@@ -95,7 +95,7 @@ fn fit(
     }
     for (cell, block) in shaped {
         let liquid = world.block(cell).filter(|old| old.shape().fluid != Fluid::None);
-        world.set_block(cell, &liquid.map_or(block.clone(), |liquid| block.flooded(liquid)));
+        world.set_block(cell, &liquid.map_or(block.clone(), |liquid| block.standing_in(liquid)));
     }
     Ok(())
 }
@@ -136,8 +136,8 @@ fn palette(
 fn layered(old: &Block, new: &Block) -> Block {
     let is_liquid = |block: &Block| block.shape().fluid != Fluid::None;
     match (is_liquid(old), is_liquid(new)) {
-        (false, true) if old != Block::air() => old.flooded(new),
-        (true, false) => new.flooded(old),
+        (false, true) if old != Block::air() => old.standing_in(new),
+        (true, false) => new.standing_in(old),
         _ => new.clone(),
     }
 }
