@@ -59,6 +59,11 @@ impl Entity {
         }
     }
 
+    /// The waypoints that it has yet to reach.
+    pub(crate) fn waypoints(&self) -> &[[f64; 3]] {
+        self.traveller.waypoints()
+    }
+
     /// What the queue should know about a task of its own.
     pub(crate) fn task_options(&self) -> TaskOptions {
         TaskOptions {

@@ -5,6 +5,7 @@ use std::time::Duration;
 use super::{Emotion, TaskConfig};
 use crate::nav::Body;
 
+#[derive(Default)]
 pub(crate) struct CreatureType {
     /// With its domain, such as `game:wolf-male`.
     pub(crate) code: String,
@@ -28,8 +29,9 @@ pub(crate) struct Despawn {
     pub(crate) after: Duration,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Habitat {
+    #[default]
     Land,
     /// It floats on water.
     Sea,

@@ -1,6 +1,6 @@
 //! Opens the doors that walkers ask for, and closes them again once nobody is in the way.
 
-use crate::world::{Aabb, Block, Cell, World};
+use crate::world::{Aabb, Block, BlockSource, Cell, ChunkState, Section, World};
 
 /// Long enough for whoever asked to have stepped into the doorway.
 const OPEN_TICKS: u32 = 10;
@@ -23,6 +23,29 @@ impl OpenDoor {
         self.parts.iter().flat_map(|(cell, block)| {
             block.shape().boxes.iter().map(|part| part.moved(cell.corner()))
         })
+    }
+}
+
+pub(super) struct DoorsClosed<'a> {
+    pub(super) doors: &'a Doors,
+    pub(super) world: &'a World,
+}
+
+impl BlockSource for DoorsClosed<'_> {
+    fn chunk(&self, x: i32, z: i32) -> ChunkState {
+        self.world.chunk(x, z)
+    }
+
+    fn section(&self, origin: Cell) -> Section {
+        let mut section = self.world.section(origin);
+        for (cell, closed) in self.doors.open.iter().flat_map(|door| &door.parts) {
+            if Cell::new(cell.x & !15, cell.y & !15, cell.z & !15) == origin
+                && Some(section.get(*cell)) == closed.shape().opens_to.as_ref()
+            {
+                section.set(*cell, closed);
+            }
+        }
+        section
     }
 }
 

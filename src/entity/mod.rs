@@ -12,6 +12,7 @@ mod leg;
 mod orders;
 mod phases;
 mod physics;
+mod saved;
 mod store;
 mod traveller;
 mod walker;
@@ -20,6 +21,7 @@ pub(crate) use ai::{Emotion, ScriptCall, TaskConfig, hour_of_day};
 pub(crate) use creature::Entity;
 pub(crate) use creature_type::{CreatureType, Despawn, Habitat};
 pub(crate) use ground::{dry_point, habitat_point, spawn_point};
+pub(crate) use saved::SavedEntity;
 pub(crate) use store::{CreatureSettings, CreatureStats, Entities, Happening};
 
 pub(crate) const TICKS_PER_SECOND: u32 = 30;

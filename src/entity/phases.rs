@@ -3,13 +3,14 @@
 use std::time::Duration;
 
 use super::ai::{Blow, Senses};
+use super::doors::DoorsClosed;
 use super::store::nearest;
 use super::traveller::Inbox;
 use super::walker::Terrain;
 use super::{Entities, Entity, Happening};
 use crate::nav::{Edit, Iteration, NavMap};
 use crate::pathfinding::PathQueue;
-use crate::world::{Block, Cell, EntityId, World};
+use crate::world::{Block, BlockSource, Cell, EntityId, World};
 
 /// Each entity measures its distance to the players once in this many ticks.
 const RANGE_CHECK_TICKS: u64 = 10;
@@ -17,6 +18,25 @@ const RANGE_CHECK_TICKS: u64 = 10;
 const VOID_DEPTH: f64 = 32.0;
 
 impl Entities {
+    /// One tick of paths, AI and movement.
+    pub(crate) fn advance(
+        &mut self,
+        world: &World,
+        map: &NavMap,
+        queue: &mut PathQueue,
+        now: Duration,
+    ) {
+        self.take_paths(&map.pin(), queue, now);
+        self.think(world, queue, map.latest_edit(), now);
+        self.move_all(world);
+    }
+
+    /// The world as the map and the save should see it. A door that a creature has opened is
+    /// closed there, so that nobody plans through it and it is not kept open for good.
+    pub(crate) fn with_doors_closed<'a>(&'a self, world: &'a World) -> impl BlockSource + 'a {
+        DoorsClosed { doors: &self.doors, world }
+    }
+
     /// Sees who is near a player, and takes the answers that have come.
     pub(crate) fn take_paths(
         &mut self,

@@ -110,6 +110,14 @@ impl Motion {
             &bounds.between(bounds.bottom() - TERMINAL_SPEED * TICK_SECONDS, bounds.top()),
             pieces,
         );
+        // What holds it up may be in a chunk that is not loaded, so it waits for that chunk.
+        if pieces
+            .iter()
+            .any(|piece| piece.bounds.top().is_infinite() && piece.bounds.overlaps(&bounds))
+        {
+            self.resting = true;
+            return Harm::default();
+        }
         let burning =
             pieces.iter().any(|piece| piece.kind == Kind::Hazard && piece.bounds.overlaps(&bounds));
         let mut harm =

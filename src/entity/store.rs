@@ -100,6 +100,29 @@ impl Entities {
     ) -> EntityId {
         self.last_id += 1;
         let id = EntityId(self.last_id);
+        self.insert(id, kind, position, position, now);
+        self.happenings.push(Happening::Spawned(id));
+        id
+    }
+
+    /// The highest id that has been given out.
+    pub(crate) fn last_id(&self) -> u64 {
+        self.last_id
+    }
+
+    /// Gives out no id up to this one, from now on.
+    pub(crate) fn reserve_ids(&mut self, last: u64) {
+        self.last_id = self.last_id.max(last.min(u64::MAX / 2));
+    }
+
+    pub(super) fn insert(
+        &mut self,
+        id: EntityId,
+        kind: &Arc<CreatureType>,
+        position: DVec3,
+        home: DVec3,
+        now: Duration,
+    ) {
         if kind.is_player {
             self.players.push(position);
         }
@@ -113,11 +136,9 @@ impl Entities {
             last_near_player: now,
             walker: Walker::at(position),
             traveller: Traveller::default(),
-            brain: Brain::new(kind, position, now, &mut self.random),
+            brain: Brain::new(kind, home, now, &mut self.random),
         });
         self.keys.insert(id, key);
-        self.happenings.push(Happening::Spawned(id));
-        id
     }
 
     pub(crate) fn remove(&mut self, id: EntityId, queue: &mut PathQueue) -> Option<Entity> {
@@ -157,6 +178,11 @@ impl Entities {
 
     pub(crate) fn get(&self, id: EntityId) -> Option<&Entity> {
         self.slots.get(*self.keys.get(&id)?)
+    }
+
+    /// One sentence on what an entity is doing, or why it is not moving.
+    pub(crate) fn why(&self, entity: &Entity, queue: &PathQueue, now: Duration) -> String {
+        entity.explain(queue.settings(), now)
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = &Entity> {

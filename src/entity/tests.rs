@@ -32,13 +32,9 @@ fn kind(code: &str, body: Body, tasks: &str) -> CreatureType {
         code: code.into(),
         index: CODES.iter().position(|known| *known == code).unwrap(),
         body,
-        habitat: Habitat::Land,
-        emotions: Vec::new(),
         max_health: 10.0,
         fall_damage_multiplier: 1.0,
         is_player: code == "player",
-        exempt_from_far_rule: false,
-        despawn: None,
         tasks: tasks
             .iter()
             .map(|task| {
@@ -47,6 +43,7 @@ fn kind(code: &str, body: Body, tasks: &str) -> CreatureType {
                     .unwrap()
             })
             .collect(),
+        ..CreatureType::default()
     }
 }
 
@@ -85,12 +82,10 @@ impl Farm {
     fn tick(&mut self) {
         self.clock.advance(Duration::from_secs(1) / TICKS_PER_SECOND);
         let now = self.clock.now();
-        self.entities.take_paths(&self.map.pin(), &mut self.queue, now);
-        self.entities.think(&self.world, &mut self.queue, self.map.latest_edit(), now);
-        self.entities.move_all(&self.world);
+        self.entities.advance(&self.world, &self.map, &mut self.queue, now);
         self.entities.swing_doors(&mut self.world, &mut self.map);
         self.entities.reap(&mut self.queue, now);
-        self.map.sync(&self.world);
+        self.map.sync(&self.entities.with_doors_closed(&self.world));
         self.queue.maintain();
         self.worker.iter_mut().for_each(PathWorker::on_separate_thread_tick);
         for entity in self.entities.iter() {

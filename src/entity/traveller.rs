@@ -111,6 +111,14 @@ impl Traveller {
         }
     }
 
+    /// The waypoints that it has yet to reach.
+    pub(super) fn waypoints(&self) -> &[[f64; 3]] {
+        match &self.errand {
+            Some((_, Phase::Walking(route))) => &route.path.waypoints()[route.next..],
+            _ => &[],
+        }
+    }
+
     /// Measured against the settings in force, so that a change reaches running cooldowns.
     pub(super) fn cooldown_left(&self, settings: &PathfindingSettings, now: Duration) -> Duration {
         let began = self.cooldown_began.filter(|_| settings.failure_cooldown_after_failures > 0);

@@ -78,6 +78,11 @@ impl Walker {
         self.leg.as_ref().map(|leg| leg.to).or(self.motion.resting.then_some(self.motion.position))
     }
 
+    /// Where it is, or where the move that it is making began.
+    pub(super) fn last_stop(&self) -> DVec3 {
+        self.leg.as_ref().map_or(self.motion.position, |leg| leg.from)
+    }
+
     /// The space that it takes up or is about to.
     pub(super) fn claim(&self, body: &Body) -> Aabb {
         let bounds = body.bounds(self.motion.position.into());

@@ -51,6 +51,10 @@ impl Brain {
         foremost.map_or(if self.obeying { "goto" } else { "none" }, |task| &task.code)
     }
 
+    pub(in crate::entity) fn home(&self) -> DVec3 {
+        self.memory.home
+    }
+
     pub(in crate::entity) fn forget(&mut self) {
         self.running.clear();
         self.obeying = false;

@@ -1,0 +1,107 @@
+//! What is kept of an entity while the server is down, or while its chunk is not loaded.
+//!
+//! Paths, running tasks and moods are not kept: the AI takes up again by itself.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use glam::DVec3;
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::{CreatureType, Entities, Entity};
+use crate::pathfinding::PathQueue;
+use crate::world::{Blocks, Cell, EntityId};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct SavedEntity {
+    pub(crate) id: u64,
+    /// Shared, so that a snapshot allocates nothing for each entity.
+    #[serde(serialize_with = "write_code", deserialize_with = "read_code")]
+    pub(crate) code: Arc<str>,
+    /// In the middle of a move, this is the stance that the move began at.
+    pub(crate) position: [f64; 3],
+    pub(crate) health: f64,
+    /// Where it was spawned, which its wandering is tied to.
+    pub(crate) home: [f64; 3],
+}
+
+fn write_code<S: Serializer>(code: &str, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(code)
+}
+
+fn read_code<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Arc<str>, D::Error> {
+    String::deserialize(deserializer).map(Arc::from)
+}
+
+impl SavedEntity {
+    fn of(entity: &Entity, code: Arc<str>) -> Self {
+        Self {
+            id: entity.id.0,
+            code,
+            position: entity.walker.last_stop().into(),
+            health: entity.health,
+            home: entity.brain.home().into(),
+        }
+    }
+
+    pub(crate) fn chunk(&self) -> [i32; 2] {
+        chunk_of(self.position.into())
+    }
+}
+
+fn chunk_of(position: DVec3) -> [i32; 2] {
+    let cell = Cell::containing(position.into());
+    Blocks::chunk_of(cell.x, cell.z)
+}
+
+impl Entities {
+    /// Every creature. Simulated players are not kept.
+    pub(crate) fn snapshot(&self) -> Vec<SavedEntity> {
+        let mut codes = FxHashMap::<&str, Arc<str>>::default();
+        let creatures = self.iter().filter(|entity| !entity.kind.is_player);
+        creatures
+            .map(|entity| {
+                let code = entity.kind.code.as_str();
+                SavedEntity::of(entity, codes.entry(code).or_insert_with(|| code.into()).clone())
+            })
+            .collect()
+    }
+
+    /// Takes out the creatures that stand in the chunks for which `leaves` holds.
+    pub(crate) fn take_out(
+        &mut self,
+        leaves: impl Fn([i32; 2]) -> bool,
+        queue: &mut PathQueue,
+    ) -> Vec<SavedEntity> {
+        let leaving = self
+            .iter()
+            .filter(|entity| !entity.kind.is_player && leaves(chunk_of(entity.walker.last_stop())));
+        let saved: Vec<_> = leaving
+            .map(|entity| SavedEntity::of(entity, entity.kind.code.as_str().into()))
+            .collect();
+        saved.iter().for_each(|entity| _ = self.remove(EntityId(entity.id), queue));
+        saved
+    }
+
+    /// Puts a creature back under its id, which is no spawn to scripts. Tells whether it did:
+    /// the id may be in use, or a number may be none that an entity can have.
+    pub(crate) fn restore(
+        &mut self,
+        saved: &SavedEntity,
+        kind: &Arc<CreatureType>,
+        now: Duration,
+    ) -> bool {
+        let SavedEntity { position, home, health, .. } = *saved;
+        let id = EntityId(saved.id);
+        let is_place = |place: [f64; 3]| place.iter().all(|value| value.abs() < 1e9);
+        let is_sound = is_place(position) && is_place(home) && health > 0.0 && id.0 < u64::MAX / 2;
+        if !is_sound || self.get(id).is_some() {
+            return false;
+        }
+        self.reserve_ids(id.0);
+        self.insert(id, kind, position.into(), home.into(), now);
+        self.set_health(id, health);
+        true
+    }
+}
