@@ -1,7 +1,10 @@
 //! What operators and scripts tell an entity to do.
 
+use glam::DVec3;
+
 use super::Entities;
 use super::traveller::{Errand, Finish};
+use super::walker::Walker;
 use crate::world::{Cell, EntityId};
 
 const ORDERED_SPEED: f64 = 4.0;
@@ -13,6 +16,20 @@ impl Entities {
         self.get_mut(id).into_iter().for_each(|entity| entity.brain.obey());
         self.walk(id, cell, None);
         self.orders.insert(id, cell);
+    }
+
+    /// Those that are on their way under an order.
+    pub(crate) fn ordered(&self) -> impl Iterator<Item = EntityId> {
+        self.orders.keys().copied()
+    }
+
+    /// Puts an entity somewhere, at rest. Its AI waits until it has next been sent somewhere.
+    pub(crate) fn carry(&mut self, id: EntityId, position: DVec3) {
+        if let Some(entity) = self.get_mut(id) {
+            entity.brain.obey();
+            entity.traveller.forget();
+            entity.walker = Walker::held_at(position);
+        }
     }
 
     /// Logs how each order that is over has ended.

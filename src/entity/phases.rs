@@ -38,12 +38,7 @@ impl Entities {
     }
 
     /// Sees who is near a player, and takes the answers that have come.
-    pub(crate) fn take_paths(
-        &mut self,
-        iteration: &Iteration,
-        queue: &mut PathQueue,
-        now: Duration,
-    ) {
+    fn take_paths(&mut self, iteration: &Iteration, queue: &mut PathQueue, now: Duration) {
         self.ticks += 1;
         self.crowd.rebuild(self.slots.iter());
         self.players.clear();
@@ -67,13 +62,7 @@ impl Entities {
     }
 
     /// Runs the AI tasks, and submits the requests that they make.
-    pub(crate) fn think(
-        &mut self,
-        world: &World,
-        queue: &mut PathQueue,
-        latest: Edit,
-        now: Duration,
-    ) {
+    fn think(&mut self, world: &World, queue: &mut PathQueue, latest: Edit, now: Duration) {
         let mut blows = Vec::new();
         self.script_calls.clear();
         self.report_orders();
@@ -116,7 +105,7 @@ impl Entities {
     }
 
     /// Walks the paths, and lets everyone else fall, float or rest.
-    pub(crate) fn move_all(&mut self, world: &World) {
+    fn move_all(&mut self, world: &World) {
         let void = f64::from(world.bounds().0.y) - VOID_DEPTH;
         let mut terrain = Terrain {
             blocks: world.blocks(),

@@ -69,6 +69,13 @@ impl Walker {
         }
     }
 
+    /// It stays there, even in the air, until it is disturbed.
+    pub(super) fn held_at(position: DVec3) -> Self {
+        let mut walker = Self { disturbed: false, ..Self::at(position) };
+        walker.motion.resting = true;
+        walker
+    }
+
     pub(super) fn disturb(&mut self) {
         (self.disturbed, self.motion.resting) = (true, false);
     }

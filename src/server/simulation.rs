@@ -167,10 +167,8 @@ impl Simulation {
     pub(super) fn tick(&mut self, plugins: &mut [Box<dyn Plugin>]) {
         let now = self.clock.now();
         let Stage { world, map, entities, .. } = &mut self.stage;
-        entities.take_paths(&map.pin(), &mut self.queue, now);
-        entities.think(world, &mut self.queue, map.latest_edit(), now);
+        entities.advance(world, map, &mut self.queue, now);
         self.requests.submit(world, entities, &mut self.queue);
-        entities.move_all(world);
 
         self.stage.swing_doors();
         self.builders.build(&mut self.stage);
@@ -199,7 +197,7 @@ impl Simulation {
         {
             self.unseen_edits.push_back((map.latest_edit(), started));
         }
-        map.sync(&self.stage.world);
+        map.sync(&self.stage.entities.with_doors_closed(&self.stage.world));
         let (iteration, now) = (map.pin(), self.clock.now());
         self.sync_times.record(now.saturating_sub(started));
         while let Some((_, made)) =
