@@ -3,8 +3,10 @@
 //! Exit status: 0 done, 1 the input is wrong, 2 the command line is wrong.
 
 mod check;
+mod lazy_map;
 mod mod_flags;
 mod path;
+mod progress;
 mod queries;
 mod serve;
 mod world_info;

@@ -129,7 +129,7 @@ fn answer_all(
 }
 
 impl<'a> AnswerLine<'a> {
-    fn of(Answer { outcome, path, expanded }: &'a Answer) -> Self {
+    fn of(Answer { outcome, path, expanded, .. }: &'a Answer) -> Self {
         let waypoints = path.as_ref().map_or(&[][..], Path::waypoints);
         Self {
             outcome: outcome.to_string(),
@@ -141,7 +141,7 @@ impl<'a> AnswerLine<'a> {
 }
 
 fn write_text(out: &mut impl Write, answer: &Answer, with_waypoints: bool) -> io::Result<()> {
-    let Answer { outcome, path, expanded } = answer;
+    let Answer { outcome, path, expanded, .. } = answer;
     let Some(path) = path else { return writeln!(out, "{outcome}: {expanded} nodes expanded") };
     writeln!(
         out,

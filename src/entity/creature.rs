@@ -40,7 +40,7 @@ impl Entity {
     #[cfg(test)]
     pub(crate) fn is_inside_a_block(&self, world: &crate::world::World) -> bool {
         let (bounds, mut pieces) = (self.kind.body.bounds(self.position().into()), Vec::new());
-        crate::nav::gather(world.blocks(), &bounds, &mut pieces);
+        crate::nav::gather(world.blocks(), &self.kind.body, &bounds, &mut pieces);
         pieces.iter().any(|piece| piece.is_solid_now() && piece.bounds.overlaps(&bounds))
     }
 

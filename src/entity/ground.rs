@@ -23,7 +23,12 @@ pub(crate) fn dry_point(
 ) -> Option<DVec3> {
     blocks.holds(cell).then_some(())?;
     let ([x, z], y) = (body.centre(anchor(body, cell)), f64::from(cell.y));
-    gather(blocks, &body.bounds([x, y, z]).between(y - range, y + range + body.height), pieces);
+    gather(
+        blocks,
+        body,
+        &body.bounds([x, y, z]).between(y - range, y + range + body.height),
+        pieces,
+    );
     let rules = Rules::new(body, pieces);
     let heights = rules.stances([x, z]).filter(|stance| !stance.in_water).map(|stance| stance.feet);
     let feet = heights.min_by(|a, b| (a - y).abs().total_cmp(&(b - y).abs()))?;
@@ -38,7 +43,7 @@ pub(super) fn surface_point(
     pieces: &mut Vec<Piece>,
 ) -> Option<DVec3> {
     let [x, z] = body.centre(anchor(body, cell));
-    gather(blocks, &body.bounds([x, 0.0, z]).between(f64::MIN, f64::MAX), pieces);
+    gather(blocks, body, &body.bounds([x, 0.0, z]).between(f64::MIN, f64::MAX), pieces);
     let is_ground = |feet: &f64| {
         pieces.iter().any(|Piece { bounds, kind, .. }| {
             *kind == Kind::Floor
@@ -66,7 +71,12 @@ pub(crate) fn spawn_point(blocks: &Blocks, body: &Body, cell: Cell) -> Option<DV
         .into_iter()
         .chain((0..size * size).map(|i| [cell.x - i % size, cell.z - i / size]));
     around.map(|anchor| body.centre(anchor)).find_map(|[x, z]| {
-        gather(blocks, &body.bounds([x, y, z]).between(y, y + 1.0 + body.height), &mut pieces);
+        gather(
+            blocks,
+            &body,
+            &body.bounds([x, y, z]).between(y, y + 1.0 + body.height),
+            &mut pieces,
+        );
         let rules = Rules::new(&body, &pieces);
         let standing = rules
             .stances([x, z])

@@ -107,6 +107,7 @@ impl Motion {
         let bounds = body.bounds(self.position.into());
         gather(
             blocks,
+            body,
             &bounds.between(bounds.bottom() - TERMINAL_SPEED * TICK_SECONDS, bounds.top()),
             pieces,
         );
@@ -153,6 +154,7 @@ impl Motion {
         let (here, bounds) = (self.position, body.bounds(self.position.into()));
         gather(
             blocks,
+            body,
             &bounds.grown(SLIDE_RANGE).between(here.y - 2.0 * HARMLESS_DROP, bounds.top()),
             pieces,
         );
@@ -182,7 +184,7 @@ impl Motion {
     ) -> bool {
         let mut highest_overlap = |position: DVec3| {
             let bounds = body.bounds(position.into());
-            gather(blocks, &bounds, pieces);
+            gather(blocks, body, &bounds, pieces);
             let overlapping = pieces
                 .iter()
                 .filter(|piece| piece.is_solid_now() && piece.bounds.overlaps(&bounds));

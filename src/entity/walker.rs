@@ -53,7 +53,7 @@ impl Terrain<'_> {
         if (to - from).xz().abs().max_element() > 1.0 + EPSILON {
             return None;
         }
-        gather(self.blocks, &body.reach(from.into(), to.xz().into()), self.pieces);
+        gather(self.blocks, body, &body.reach(from.into(), to.xz().into()), self.pieces);
         Rules::new(body, self.pieces).move_between(from.into(), to.into())
     }
 }
@@ -157,7 +157,7 @@ impl Walker {
             };
             self.motion.resting = false;
             let bounds = body.bounds(self.motion.position.into());
-            gather(terrain.blocks, &leg.bounds(body).union(&bounds), terrain.pieces);
+            gather(terrain.blocks, body, &leg.bounds(body).union(&bounds), terrain.pieces);
             if !leg.advance(
                 &mut self.motion,
                 Collider { body, pieces: terrain.pieces },

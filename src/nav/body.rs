@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use crate::world::{Aabb, EPSILON};
+use crate::world::{Aabb, CreatureKind, EPSILON};
 
 pub(super) const MAX_WIDTH: i32 = 8;
 /// No world is taller, so a greater step or fall changes nothing.
@@ -20,6 +20,7 @@ pub struct Body {
     pub(crate) swims: bool,
     pub(crate) climbs: bool,
     pub(crate) opens_doors: bool,
+    pub(crate) kind: CreatureKind,
 }
 
 /// A measure of a body is out of range.
@@ -53,6 +54,7 @@ impl Default for Body {
             swims: true,
             climbs: false,
             opens_doors: false,
+            kind: CreatureKind::Land,
         }
     }
 }
@@ -100,6 +102,15 @@ impl Body {
     /// Sets whether it opens doors, gates and trapdoors on its way.
     pub fn opens_doors(self, opens_doors: bool) -> Self {
         Self { opens_doors, ..self }
+    }
+
+    /// Sets which of the blocks' costs it pays, and whether it lives in water.
+    pub fn of_kind(self, kind: CreatureKind) -> Self {
+        Self { kind, ..self }
+    }
+
+    pub(crate) fn lives_in_water(&self) -> bool {
+        self.kind == CreatureKind::Sea
     }
 
     /// A stance is centred on this many cells a side.

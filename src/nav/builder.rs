@@ -16,8 +16,9 @@ use super::body::MAX_WIDTH;
 use super::changes::{Rectangle, Update};
 use super::class::{Class, Ticket};
 use super::components::ComponentFinder;
+use super::overlays::Named;
 use super::tile_builder::{Columns, TileBuilder};
-use super::{Edit, Iteration, Tile, TilePos};
+use super::{Edit, Iteration, Overlays, Tile, TilePos};
 use crate::threads::{AsyncServerSystem, Waker, panic_message};
 use crate::world::{Blocks, Column};
 
@@ -29,6 +30,7 @@ pub(super) struct Job {
     pub(super) edit: Edit,
     pub(super) updates: Vec<Update>,
     pub(super) roster: Vec<Arc<Ticket>>,
+    pub(super) overlays: Arc<Named>,
     /// The slot that this build fills. Its old content is freed here, off the tick.
     pub(super) slot: Option<Arc<Iteration>>,
 }
@@ -50,6 +52,7 @@ pub(super) struct Workshop {
 #[derive(Default)]
 struct State {
     blocks: Blocks,
+    overlays: Arc<Overlays>,
     classes: Vec<Draft>,
     tiles: TileBuilder,
     components: ComponentFinder,
@@ -100,6 +103,9 @@ impl Workshop {
 impl State {
     fn apply(&mut self, job: Job) {
         drop(job.slot);
+        if self.overlays.version() != job.overlays.version {
+            self.overlays = Arc::new(Overlays::new(job.overlays));
+        }
         let mut changed = BTreeMap::<TilePos, Vec<Rectangle>>::new();
         for update in job.updates {
             update.apply(&mut self.blocks, |area| {
@@ -196,7 +202,13 @@ impl State {
     fn snapshot(&self, id: u64, edit: Edit) -> Iteration {
         let whole = self.classes.iter().filter(|draft| draft.unbuilt.is_empty());
         let classes = whole.map(|draft| draft.class.clone()).collect();
-        Iteration { id, edit, blocks: self.blocks.clone(), classes, overlays: Default::default() }
+        Iteration {
+            id,
+            edit,
+            blocks: self.blocks.clone(),
+            classes,
+            overlays: self.overlays.clone(),
+        }
     }
 }
 

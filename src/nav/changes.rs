@@ -28,6 +28,8 @@ pub(super) struct Changes {
     pub(super) latest: Edit,
     sections: BTreeSet<Cell>,
     chunks: BTreeSet<[i32; 2]>,
+    /// Chunks that new links lead to.
+    linked: BTreeSet<[i32; 2]>,
 }
 
 pub(super) enum Update {
@@ -35,7 +37,7 @@ pub(super) enum Update {
     Loaded([i32; 2], Chunk),
     Unloaded([i32; 2]),
     Absent([i32; 2]),
-    /// A chunk beside a loaded one exists, so the map must not take that edge for the world's.
+    /// A chunk beside a loaded one, or at the end of a link, exists: the world does not end there.
     Adjoins([i32; 2]),
 }
 
@@ -55,7 +57,12 @@ impl Changes {
         self.next_edit()
     }
 
-    fn next_edit(&mut self) -> Edit {
+    pub(super) fn link(&mut self, ends: [Cell; 2]) -> Edit {
+        self.linked.extend(ends.map(|end| Blocks::chunk_of(end.x, end.z)));
+        self.next_edit()
+    }
+
+    pub(super) fn next_edit(&mut self) -> Edit {
         self.latest.0 += 1;
         self.latest
     }
@@ -66,7 +73,7 @@ impl Changes {
             (std::mem::take(&mut self.chunks), std::mem::take(&mut self.sections));
         let state = |[x, z]: [i32; 2]| source.chunk(x << 4, z << 4);
         let mut updates = Vec::new();
-        let mut beside = BTreeSet::new();
+        let mut beside = std::mem::take(&mut self.linked);
         for &at in &chunks {
             updates.push(match state(at) {
                 ChunkState::Loaded(heights) => {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::{Body, NodeId, Tile, TilePos};
+use super::{Body, NodeId, Overlays, Tile, TilePos};
 use crate::world::{Blocks, Grid};
 
 pub(super) const MAX_CLASSES: usize = 64;
@@ -28,16 +28,17 @@ pub(super) struct Ticket {
 pub(crate) struct ClassView<'a> {
     pub(crate) body: &'a Body,
     pub(crate) blocks: &'a Blocks,
+    pub(crate) overlays: &'a Overlays,
     tiles: &'a Grid<Arc<Tile>>,
 }
 
 impl Class {
-    pub(super) fn view<'a>(&'a self, blocks: &'a Blocks) -> ClassView<'a> {
+    pub(super) fn view<'a>(&'a self, blocks: &'a Blocks, overlays: &'a Overlays) -> ClassView<'a> {
         // Reading first keeps the workers from fighting over the cache line.
         if !self.ticket.used.load(Ordering::Relaxed) {
             self.ticket.used.store(true, Ordering::Relaxed);
         }
-        ClassView { body: &self.ticket.body, blocks, tiles: &self.tiles }
+        ClassView { body: &self.ticket.body, blocks, overlays, tiles: &self.tiles }
     }
 }
 
@@ -53,6 +54,35 @@ impl<'a> ClassView<'a> {
             graph
                 .nodes_at(anchor)
                 .map(move |index| (NodeId { tile, index }, graph.feet[index as usize]))
+        })
+    }
+
+    /// The waypoint of a stance.
+    pub(crate) fn position(&self, id: NodeId) -> Option<[f64; 3]> {
+        let (graph, corner) = (&self.tile(id.tile)?.graph, id.tile.grid_corner());
+        let node = &graph.nodes[id.index as usize];
+        let [x, z] =
+            self.body.centre([corner[0] + i32::from(node.x), corner[1] + i32::from(node.z)]);
+        Some([x, graph.feet[id.index as usize], z])
+    }
+
+    /// Whether the body would go to a stance. One that cannot swim only starts from deep water.
+    pub(crate) fn suits(&self, id: NodeId) -> bool {
+        self.body.swims
+            || self
+                .tile(id.tile)
+                .is_some_and(|tile| !tile.graph.nodes[id.index as usize].is_afloat())
+    }
+
+    /// The stances that one move leads to.
+    pub(crate) fn successors(&self, id: NodeId) -> impl Iterator<Item = NodeId> + use<'a> {
+        let class = *self;
+        self.tile(id.tile).into_iter().flat_map(move |Tile { graph, .. }| {
+            graph.moves(id.index).filter_map(move |(index, _)| {
+                let crossing = graph.crossing(index);
+                let tile = id.tile.offset(crossing.side.map(i32::from));
+                Some(NodeId { tile, index: class.tile(tile)?.graph.arrival(crossing) })
+            })
         })
     }
 

@@ -1,11 +1,13 @@
 //! One immutable snapshot of the navigation map.
 
+use std::sync::Arc;
+
 use super::class::Class;
 use super::overlays::Overlays;
 use super::{Body, ClassView, Edit};
 use crate::world::Blocks;
 
-/// Tiles, and the blocks that they came from, as of one moment. It points at nothing that
+/// Tiles, links, regions and the blocks, as of one moment. It points at nothing that
 /// can change, so a search that holds it is safe from every later edit.
 #[derive(Debug, Default)]
 pub struct Iteration {
@@ -13,8 +15,7 @@ pub struct Iteration {
     pub(super) edit: Edit,
     pub(super) blocks: Blocks,
     pub(super) classes: Vec<Class>,
-    #[expect(dead_code, reason = "reserved: no call adds a link or a region")]
-    pub(super) overlays: Overlays,
+    pub(crate) overlays: Arc<Overlays>,
 }
 
 impl Iteration {
@@ -35,6 +36,11 @@ impl Iteration {
 
     /// Asking counts as a use, which keeps the class from being evicted.
     pub(crate) fn class(&self, body: &Body) -> Option<ClassView<'_>> {
-        Some(self.classes.iter().find(|class| class.ticket.body == *body)?.view(&self.blocks))
+        Some(
+            self.classes
+                .iter()
+                .find(|class| class.ticket.body == *body)?
+                .view(&self.blocks, &self.overlays),
+        )
     }
 }

@@ -3,8 +3,8 @@
 use smallvec::SmallVec;
 
 use super::changes::MAX_COORDINATE;
-use super::{ClassView, NodeId, Piece, Rules, gather};
-use crate::world::{Aabb, Blocks, Cell, EPSILON};
+use super::{ClassView, Link, NodeId, Piece, Rules, gather};
+use crate::world::{Aabb, Blocks, Cell, Column, EPSILON};
 
 /// The cell lies outside the loaded world.
 pub(crate) struct Unloaded;
@@ -56,11 +56,30 @@ impl ClassView<'_> {
         };
         let centre = Aabb { min: cell.centre(), max: cell.centre() };
         let plumb_line = centre.grown(2.0 * EPSILON).between(feet, f64::from(cell.y) + 1.0);
-        gather(self.blocks, &plumb_line, pieces);
+        gather(self.blocks, self.body, &plumb_line, pieces);
         if Rules::new(self.body, pieces).is_clear(&plumb_line) {
             self.stances_in(Cell { y: cell_y(feet), ..cell }, found)?;
         }
         Ok(())
+    }
+
+    /// The stances at one end of a link. `None` if its chunk exists but is not loaded.
+    pub(crate) fn link_stances(&self, end: Cell, pieces: &mut Vec<Piece>) -> Option<Vec<NodeId>> {
+        let mut found = Vec::new();
+        match self.goal_stances(end, pieces, &mut found) {
+            Err(Unloaded) if matches!(self.blocks.column(end.x, end.z), Column::Unloaded) => None,
+            _ => Some(found.into_iter().filter(|node| self.suits(*node)).collect()),
+        }
+    }
+
+    /// Whether a link leads from one waypoint to the other.
+    pub(crate) fn is_bridged(&self, link: &Link, from: [f64; 3], to: [f64; 3]) -> bool {
+        let is_at = |end, waypoint| {
+            let stances = self.link_stances(end, &mut Vec::new()).unwrap_or_default();
+            self.node_at(waypoint).is_some_and(|node| stances.contains(&node))
+        };
+        is_at(link.from, from) && is_at(link.to, to)
+            || link.two_way && is_at(link.to, from) && is_at(link.from, to)
     }
 
     /// The stances within `tolerance` cells of the goal from which it can be seen.
@@ -94,7 +113,7 @@ impl ClassView<'_> {
         for [x, z] in self.anchors(cell, 0).map(|anchor| self.body.centre(anchor)) {
             let position = [x, f64::from(cell.y), z];
             let bounds = self.body.bounds(position);
-            gather(self.blocks, &bounds.between(f64::MIN, f64::MAX), pieces);
+            gather(self.blocks, self.body, &bounds.between(f64::MIN, f64::MAX), pieces);
             let rules = Rules::new(self.body, pieces);
             let (feet, _) = rules.rest(position);
             if rules.is_clear(&bounds.between(position[1], bounds.top().max(feet))) {
@@ -131,7 +150,7 @@ impl ClassView<'_> {
             around.filter(|centre| away(centre).iter().all(|d| *d <= 1.0)).collect();
         centres.sort_by_key(|centre| (away(centre)[0].hypot(away(centre)[1]) / EPSILON) as u64);
         found.extend(centres.into_iter().find_map(|centre| {
-            gather(self.blocks, &self.body.reach(position, centre), pieces);
+            gather(self.blocks, self.body, &self.body.reach(position, centre), pieces);
             let mut node = None;
             Rules::new(self.body, pieces).moves(position, centre, |found| {
                 node = node.or_else(|| self.node_at([centre[0], found.landing(), centre[1]]));

@@ -12,7 +12,8 @@ use parking_lot::Mutex;
 use super::builder::{Job, Workshop};
 use super::changes::Changes;
 use super::class::{Roster, Tenure};
-use super::{Body, Edit, Iteration, NavBuilder};
+use super::overlays::{Named, check_entry};
+use super::{Body, Edit, Iteration, Link, NavBuilder, OverlayError, Region};
 use crate::threads::ServerThreads;
 use crate::world::{BlockSource, Cell};
 
@@ -39,6 +40,9 @@ pub struct NavMap {
     building: bool,
     changes: Changes,
     roster: Roster,
+    overlays: Arc<Named>,
+    /// An iteration has been swapped in since `take_changed` last looked.
+    changed: bool,
     workshop: Arc<Workshop>,
     /// Runs the builder, unless the owner has taken that over. `None` until either happens.
     builder_thread: Option<ServerThreads>,
@@ -86,6 +90,8 @@ impl NavMap {
             building: false,
             changes: Changes::default(),
             roster: Roster::default(),
+            overlays: Arc::default(),
+            changed: false,
             workshop: Arc::default(),
             builder_thread: None,
             use_async_iterations: settings.use_async_iterations,
@@ -135,6 +141,71 @@ impl NavMap {
     /// They are read again at their full height.
     pub fn area_changed(&mut self, from: Cell, to: Cell) -> Edit {
         self.changes.area(from, to)
+    }
+
+    /// Adds a link, or replaces the one with this name.
+    ///
+    /// # Errors
+    /// There are 4,096 links, a name is empty or over 200 bytes, or it has over 32 layers.
+    pub fn set_link(&mut self, name: &str, link: Link) -> Result<Edit, OverlayError> {
+        check_entry(&self.overlays.links, "link", name, &link.layers)?;
+        let edit = self.changes.link([link.from, link.to]);
+        self.overlays_mut().links.insert(name.into(), link.into());
+        Ok(edit)
+    }
+
+    /// Removes a link. `None` if there is none with this name.
+    pub fn remove_link(&mut self, name: &str) -> Option<Edit> {
+        self.overlays.links.get(name)?;
+        self.overlays_mut().links.remove(name);
+        Some(self.changes.next_edit())
+    }
+
+    /// The links as of the latest edit, in the order of their names.
+    pub fn links(&self) -> impl Iterator<Item = (&str, &Link)> {
+        self.overlays.links.iter().map(|(name, link)| (&**name, &**link))
+    }
+
+    /// Adds a region, or replaces the one with this name.
+    ///
+    /// # Errors
+    /// There are 4,096 regions, a name is empty or over 200 bytes, or it has over 32 layers.
+    pub fn set_region(&mut self, name: &str, region: Region) -> Result<Edit, OverlayError> {
+        check_entry(&self.overlays.regions, "region", name, &region.layers)?;
+        self.overlays_mut().regions.insert(name.into(), region.into());
+        Ok(self.changes.next_edit())
+    }
+
+    /// Removes a region. `None` if there is none with this name.
+    pub fn remove_region(&mut self, name: &str) -> Option<Edit> {
+        self.overlays.regions.get(name)?;
+        self.overlays_mut().regions.remove(name);
+        Some(self.changes.next_edit())
+    }
+
+    /// The regions as of the latest edit, in the order of their names.
+    pub fn regions(&self) -> impl Iterator<Item = (&str, &Region)> {
+        self.overlays.regions.iter().map(|(name, region)| (&**name, &**region))
+    }
+
+    fn overlays_mut(&mut self) -> &mut Named {
+        let overlays = Arc::make_mut(&mut self.overlays);
+        overlays.version += 1;
+        overlays
+    }
+
+    /// The changed event: the id of the active iteration, if that has been swapped in since
+    /// the last call.
+    pub fn take_changed(&mut self) -> Option<u64> {
+        std::mem::take(&mut self.changed).then(|| self.reader.0.active.load().id)
+    }
+
+    /// A sync that waits: when it returns, the active iteration holds every edit and serves
+    /// every prepared body, whatever `use_async_iterations` says.
+    pub fn force_update(&mut self, source: &dyn BlockSource) {
+        let setting = std::mem::replace(&mut self.use_async_iterations, false);
+        self.sync(source);
+        self.use_async_iterations = setting;
     }
 
     /// The latest edit that the map was told of.
@@ -207,11 +278,13 @@ impl NavMap {
             edit: self.changes.latest,
             updates: self.changes.read(source),
             roster: self.roster.publish(),
+            overlays: self.overlays.clone(),
             slot: self.spare.take(),
         }
     }
 
     fn swap_in(&mut self, built: Arc<Iteration>) {
+        self.changed = true;
         self.spare = Some(self.reader.0.active.swap(built));
     }
 }

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::COST_UNIT;
-use crate::world::{Aabb, Block, Blocks, Cell, Column, EPSILON, Fluid, Shape};
+use super::{Body, COST_UNIT};
+use crate::world::{Aabb, Block, Blocks, Cell, Column, CreatureKind, EPSILON, Fluid, Shape};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Piece {
@@ -53,7 +53,7 @@ impl Piece {
 }
 
 /// Replaces `pieces` with all that matters to a body anywhere within `bounds`.
-pub(crate) fn gather(blocks: &Blocks, bounds: &Aabb, pieces: &mut Vec<Piece>) {
+pub(crate) fn gather(blocks: &Blocks, body: &Body, bounds: &Aabb, pieces: &mut Vec<Piece>) {
     let spill = blocks.spill();
     let first =
         |axis: usize, margin: i32| (bounds.min[axis] + EPSILON - f64::from(margin)).floor() as i32;
@@ -64,7 +64,7 @@ pub(crate) fn gather(blocks: &Blocks, bounds: &Aabb, pieces: &mut Vec<Piece>) {
     pieces.clear();
     for z in first(2, spill.sideways)..=last(2, spill.sideways) {
         for x in first(0, spill.sideways)..=last(0, spill.sideways) {
-            scan_column(blocks, x, z, heights.clone(), pieces);
+            scan_column(blocks, body.kind, x, z, heights.clone(), pieces);
         }
     }
 }
@@ -72,12 +72,13 @@ pub(crate) fn gather(blocks: &Blocks, bounds: &Aabb, pieces: &mut Vec<Piece>) {
 /// Appends the pieces of part of one column.
 pub(super) fn scan_column(
     blocks: &Blocks,
+    creature: CreatureKind,
     x: i32,
     z: i32,
     heights: Range<i32>,
     pieces: &mut Vec<Piece>,
 ) {
-    let mut scan = Scan { x, z, first: pieces.len(), pieces, water: 0..0, door: 0..0 };
+    let mut scan = Scan { creature, x, z, first: pieces.len(), pieces, water: 0..0, door: 0..0 };
     match blocks.column(x, z) {
         Column::Loaded(chunk) => chunk.runs(x, z, heights, |block, run| scan.add(block, run)),
         Column::Unloaded | Column::Absent => {
@@ -88,6 +89,7 @@ pub(super) fn scan_column(
 }
 
 struct Scan<'a> {
+    creature: CreatureKind,
     x: i32,
     z: i32,
     pieces: &'a mut Vec<Piece>,
@@ -98,15 +100,17 @@ struct Scan<'a> {
     door: Range<i32>,
 }
 
-fn units(cost: f64) -> u32 {
+pub(super) fn units(cost: f64) -> u32 {
     (cost * f64::from(COST_UNIT) + 0.5) as u32
 }
 
-fn solid_kind(shape: &Shape) -> Kind {
-    if shape.steppable && shape.fluid != Fluid::Hazard { Kind::Floor } else { Kind::Obstacle }
-}
-
 impl Scan<'_> {
+    /// What a shape's boxes are to the creature, and what they cost it.
+    fn solid(&self, shape: &Shape) -> (Kind, u32) {
+        let footing = shape.footing(self.creature);
+        (if footing.steppable { Kind::Floor } else { Kind::Obstacle }, units(footing.floor_cost))
+    }
+
     fn add(&mut self, block: &Block, run: Range<i32>) {
         let shape = block.shape();
         let (bottom, top) = (f64::from(run.start), f64::from(run.end));
@@ -117,14 +121,15 @@ impl Scan<'_> {
             self.boxes(shape, run.clone(), Some(DoorLeaf { door, opened: false }));
             self.boxes(opened.shape(), run.clone(), Some(DoorLeaf { door, opened: true }));
         } else if shape.boxes == [Aabb::CUBE] {
-            self.stack(solid_kind(shape), units(shape.floor_cost), bottom, top);
+            let (kind, cost) = self.solid(shape);
+            self.stack(kind, cost, bottom, top);
         } else if shape.is_solid() {
             self.boxes(shape, run.clone(), None);
         }
         if shape.climbable {
             self.stack(Kind::Ladder, 0, bottom, top);
         }
-        match shape.fluid {
+        match shape.footing(self.creature).fluid {
             Fluid::None => {}
             Fluid::Hazard => self.stack(Kind::Hazard, 0, bottom, top),
             Fluid::Water { cost } => {
@@ -139,7 +144,7 @@ impl Scan<'_> {
     }
 
     fn end_water(&mut self) {
-        if self.water.len() > 1 {
+        if self.water.len() > 1 && self.creature != CreatureKind::Sea {
             self.stack(Kind::Depths, 0, self.water.start.into(), (self.water.end - 1).into());
         }
     }
@@ -161,7 +166,7 @@ impl Scan<'_> {
     }
 
     fn boxes(&mut self, shape: &Shape, run: Range<i32>, door: Option<DoorLeaf>) {
-        let (kind, cost) = (solid_kind(shape), units(shape.floor_cost));
+        let (kind, cost) = self.solid(shape);
         for y in run {
             let corner = Cell::new(self.x, y, self.z).corner();
             let placed = shape.boxes.iter().map(|bounds| bounds.moved(corner));

@@ -1,4 +1,5 @@
-//! The pieces in and around one tile. Each column is scanned at most once, for all bodies.
+//! The pieces in and around one tile. Each column is scanned at most once for each kind of
+//! creature.
 
 use std::ops::Range;
 
@@ -6,7 +7,7 @@ use super::body::MAX_WIDTH;
 use super::piece::scan_column;
 use super::tile::SIDE;
 use super::{Body, Kind, Piece, TilePos};
-use crate::world::{Blocks, Column};
+use crate::world::{Blocks, Column, CreatureKind};
 
 /// A ring of ghosts, and boxes that reach in from two cells beyond it.
 const MARGIN: i32 = 3;
@@ -15,7 +16,7 @@ const WIDTH: i32 = SIDE + MAX_WIDTH + 2 * MARGIN;
 #[derive(Default)]
 pub(super) struct Survey {
     corner: [i32; 2],
-    columns: Vec<Option<Range<u32>>>,
+    columns: [Vec<Option<Range<u32>>>; CreatureKind::COUNT],
     pieces: Vec<Piece>,
     near_unloaded: bool,
 }
@@ -23,8 +24,7 @@ pub(super) struct Survey {
 impl Survey {
     pub(super) fn start(&mut self, blocks: &Blocks, tile: TilePos) {
         self.corner = tile.origin().map(|value| value - MARGIN);
-        self.columns.clear();
-        self.columns.resize((WIDTH * WIDTH) as usize, None);
+        self.columns.iter_mut().for_each(Vec::clear);
         self.pieces.clear();
         let [x, z] = Blocks::chunk_of(self.corner[0], self.corner[1]);
         self.near_unloaded =
@@ -35,18 +35,21 @@ impl Survey {
     pub(super) fn collect(
         &mut self,
         blocks: &Blocks,
+        creature: CreatureKind,
         min: [i32; 2],
         max: [i32; 2],
         found: &mut Vec<Piece>,
     ) {
         let spill = blocks.spill().sideways;
         found.clear();
+        let columns = &mut self.columns[creature as usize];
+        columns.resize((WIDTH * WIDTH) as usize, None);
         for z in min[1] - spill..=max[1] + spill {
             for x in min[0] - spill..=max[0] + spill {
                 let index = (z - self.corner[1]) * WIDTH + x - self.corner[0];
-                let range = self.columns[index as usize].get_or_insert_with(|| {
+                let range = columns[index as usize].get_or_insert_with(|| {
                     let start = self.pieces.len() as u32;
-                    scan_column(blocks, x, z, i32::MIN..i32::MAX, &mut self.pieces);
+                    scan_column(blocks, creature, x, z, i32::MIN..i32::MAX, &mut self.pieces);
                     start..self.pieces.len() as u32
                 });
                 found.extend_from_slice(&self.pieces[range.start as usize..range.end as usize]);

@@ -123,6 +123,7 @@ impl TileBuilder {
             let anchor = self.anchor(column);
             self.survey.collect(
                 blocks,
+                body.kind,
                 anchor,
                 anchor.map(|value| value + body.cells() - 1),
                 &mut self.pieces,
@@ -207,7 +208,7 @@ impl TileBuilder {
                 }
             }
         }
-        if body.climbs && ceiling.is_none() {
+        if body.climbs && ceiling.is_none() || body.lives_in_water() {
             self.add_climbs(blocks, body, stance, node);
         }
     }
@@ -221,7 +222,13 @@ impl TileBuilder {
         [x, z]: [i32; 2],
     ) -> Option<Verdict> {
         let gaps = |offset| self.gaps_of(neighbour(column, offset));
-        Some(if x == 0 || z == 0 {
+        Some(if body.lives_in_water() {
+            let has_room = |offset| {
+                gaps(offset).map(|_| self.target(neighbour(column, offset), from.feet).is_some())
+            };
+            let open = has_room([x, z])? && has_room([x, 0])? && has_room([0, z])?;
+            if open { Verdict::Lands(from.feet) } else { Verdict::Blocked }
+        } else if x == 0 || z == 0 {
             gaps::cross(body, from, ceiling, &[gaps([x, z])?])
         } else {
             gaps::cross(body, from, ceiling, &[gaps([x, z])?, gaps([x, 0])?, gaps([0, z])?])
@@ -260,7 +267,7 @@ impl TileBuilder {
         let anchor = self.anchor(node.column());
         let min = [0, 1].map(|i| anchor[i] + offset[i].min(0));
         let max = [0, 1].map(|i| anchor[i] + offset[i].max(0) + body.cells() - 1);
-        self.survey.collect(blocks, min, max, &mut self.pieces);
+        self.survey.collect(blocks, body.kind, min, max, &mut self.pieces);
         let [x, z] = body.centre(anchor);
         ([x, stance.feet, z], body.centre([0, 1].map(|i| anchor[i] + offset[i])))
     }
@@ -299,11 +306,12 @@ impl TileBuilder {
         for (to, index) in (self.graph.starts[column]..).zip(self.profiles[column].stances.clone())
         {
             let target = self.stances[index];
-            if target.feet != stance.feet
+            if (EPSILON..=1.0 + EPSILON).contains(&(target.feet - stance.feet).abs())
                 && (body.swims || !target.afloat)
                 && let Some(climb) = Rules::new(body, &self.pieces).climb(from, target.feet)
             {
-                self.add_extra(node, to, COST_UNIT + climb.door_cost);
+                let toll = if body.lives_in_water() { target.toll } else { 0 };
+                self.add_extra(node, to, COST_UNIT + toll + climb.door_cost);
             }
         }
     }

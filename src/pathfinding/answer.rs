@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-use smallvec::SmallVec;
-
-use crate::nav::{Body, Iteration, TilePos};
+use super::Path;
+use crate::nav::Obstacle;
+use crate::world::Cell;
 
 /// The result of one search.
 #[derive(Clone, Debug)]
@@ -16,6 +16,63 @@ pub struct Answer {
     pub path: Option<Path>,
     /// How many nodes it expanded.
     pub expanded: u32,
+    /// Most answers have none.
+    details: Option<Box<Details>>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Details {
+    pub(super) partial: Option<Path>,
+    pub(super) obstacle: Option<Obstacle>,
+    pub(super) reach: Vec<[f64; 3]>,
+    pub(super) unloaded: Vec<Cell>,
+}
+
+impl Answer {
+    pub(super) fn found(path: Path, expanded: u32) -> Self {
+        Self { path: Some(path), ..Self::without_path(Outcome::Found, expanded) }
+    }
+
+    pub(super) fn without_path(outcome: Outcome, expanded: u32) -> Self {
+        Self { outcome, path: None, expanded, details: None }
+    }
+
+    pub(super) fn details_mut(&mut self) -> &mut Details {
+        self.details.get_or_insert_default()
+    }
+
+    /// For a [best-effort](super::Request::best_effort) request without a path: the path to the
+    /// reachable stance nearest to the goal, or farthest from the threat. If the budget ran
+    /// out, it is the best of those that the search got to.
+    pub fn partial(&self) -> Option<&Path> {
+        self.details.as_ref()?.partial.as_ref()
+    }
+
+    /// Where the [`partial`](Self::partial) path ends.
+    pub fn closest(&self) -> Option<[f64; 3]> {
+        self.partial()?.waypoints().last().copied()
+    }
+
+    /// For an [explained](super::Request::explained) request without a path: the cause.
+    pub fn obstacle(&self) -> Option<&Obstacle> {
+        self.details.as_ref()?.obstacle.as_ref()
+    }
+
+    /// For [`Goal::Everywhere`](super::Goal::Everywhere): the stances that were reached, as
+    /// waypoints. They are all that can be reached if the outcome is [`Outcome::Found`].
+    pub fn reach(&self) -> &[[f64; 3]] {
+        self.details.as_ref().map_or(&[], |details| &details.reach)
+    }
+
+    /// The chunks that the search would have gone on into, had they been loaded, each as its
+    /// lowest corner at y = 0, the most promising first, and at most 4,096. That of an end is
+    /// listed even if the world has no such chunk.
+    ///
+    /// If there are none, loading more changes neither the outcome nor the cost. Otherwise a
+    /// path that was found is the cheapest of those through loaded chunks.
+    pub fn unloaded(&self) -> &[Cell] {
+        self.details.as_ref().map_or(&[], |details| &details.unloaded)
+    }
 }
 
 /// How a search ended. It prints as the word that the command line uses.
@@ -43,44 +100,5 @@ impl fmt::Display for Outcome {
             Self::StartBlocked => "start-blocked",
             Self::Unloaded => "unloaded",
         })
-    }
-}
-
-/// Every stance from the start to the goal. It pins no iteration.
-#[derive(Clone, Debug)]
-pub struct Path {
-    pub(super) waypoints: Vec<[f64; 3]>,
-    pub(super) cost: f64,
-    pub(super) body: Body,
-    /// The tiles that it crosses, with their versions when it was last found sound.
-    pub(super) tiles: SmallVec<[(TilePos, u64); 4]>,
-}
-
-impl Path {
-    /// `[x, y of the feet, z]` of the body's centre at each stance, both ends included.
-    pub fn waypoints(&self) -> &[[f64; 3]] {
-        &self.waypoints
-    }
-
-    /// Its horizontal length, plus the costs of floors, water, ladders and doors.
-    pub fn cost(&self) -> f64 {
-        self.cost
-    }
-
-    /// Whether the moves from waypoint `from` onward still exist in an iteration of the map
-    /// that it was found on. While no tile on its way changes, this only compares versions.
-    /// An iteration without tiles for the body cannot tell, and counts as a yes.
-    pub fn still_holds(&mut self, iteration: &Iteration, from: usize) -> bool {
-        let Some(class) = iteration.class(&self.body) else { return true };
-        let version = |tile| class.tile(tile).map_or(0, |tile| tile.version);
-        if self.tiles.iter().all(|&(tile, seen)| version(tile) == seen) {
-            return true;
-        }
-        let ahead = self.waypoints.get(from..).unwrap_or_default();
-        let holds = ahead.windows(2).all(|pair| class.has_move(pair[0], pair[1]));
-        if holds {
-            self.tiles.iter_mut().for_each(|(tile, seen)| *seen = version(*tile));
-        }
-        holds
     }
 }

@@ -1,19 +1,13 @@
-//! One search from request to answer: finds the stances at both ends, runs the frontier in
-//! slices, and between them looks for a cancel or a proof that the goal is shut off.
+//! One search from request to answer: finds the stances at both ends, and chooses what to
+//! steer toward.
 
-use super::connectivity::{Connectivity, Verdict};
-use super::frontier::{Buffers, Frontier, Progress};
-use super::target::{Bank, Bounds, Escape, Stances, Target};
-use super::{Answer, Goal, Outcome, Request, Start};
+use super::connectivity::Connectivity;
+use super::frontier::Buffers;
+use super::search::Search;
+use super::target::{Beyond, Bounds, Escape, Stances};
+use super::{Answer, Goal, Outcome, Request, Start, explain};
 use crate::nav::{ClassView, Iteration, NodeId, Piece, Unloaded};
-use crate::world::Cell;
-
-/// How many nodes are expanded between two looks for a cancel.
-const SLICE: u32 = 1024;
-/// How many are expanded before the first look for a proof that the goal is shut off.
-const FIRST_WALK: u32 = 8 * SLICE;
-/// The least work given to the walk that tells "no path" from "not found within the budget".
-const LAST_WALK: u32 = 20_000;
+use crate::world::{Cell, Column};
 
 /// A search and its buffers. Keep one for each thread, and use it for every request.
 #[derive(Default)]
@@ -45,8 +39,20 @@ impl Request {
     }
 }
 
-fn no_path(outcome: Outcome, expanded: u32) -> Answer {
-    Answer { outcome, path: None, expanded }
+/// Lists the chunks of those ends that are not in a loaded one.
+fn note_unloaded_ends(class: ClassView, request: &Request, answer: &mut Answer) {
+    let start = match request.start {
+        Start::Cell(cell) => cell,
+        Start::Position(position) => Cell::containing(position),
+    };
+    let ends = [start].into_iter().chain(request.goal.cells().iter().copied());
+    let ends = ends.filter(|end| !matches!(class.blocks.column(end.x, end.z), Column::Loaded(_)));
+    let mut chunks: Vec<_> = ends.map(|end| Cell::new(end.x & !15, 0, end.z & !15)).collect();
+    chunks.sort_unstable();
+    chunks.dedup();
+    let met = answer.unloaded().iter().filter(|chunk| chunks.binary_search(chunk).is_err());
+    let met: Vec<_> = met.copied().collect();
+    answer.details_mut().unloaded = [chunks, met].concat();
 }
 
 impl AStar {
@@ -65,34 +71,59 @@ impl AStar {
         request: &Request,
         cancelled: &dyn Fn() -> bool,
     ) -> Answer {
-        let cells = match &request.goal {
-            Goal::Cell(cell) => std::slice::from_ref(cell),
-            Goal::AnyOf(cells) => cells,
-            Goal::AwayFrom(..) => &[],
-        };
-        let unloaded_goals = self.find_goals(class, cells, request.tolerance as i32);
-        if unloaded_goals > 0 && unloaded_goals == cells.len() {
-            return no_path(Outcome::Unloaded, 0);
-        } else if let Err(outcome) = self.find_starts(class, request.start) {
-            return no_path(outcome, 0);
+        let mut answer = self.answer(class, request, cancelled);
+        self.buffers.trim();
+        if request.explained && answer.path.is_none() {
+            answer.details_mut().obstacle = explain::obstacle(class, request, &answer);
         }
+        answer
+    }
 
+    fn answer(
+        &mut self,
+        class: ClassView,
+        request: &Request,
+        cancelled: &dyn Fn() -> bool,
+    ) -> Answer {
+        let cells = request.goal.cells();
+        let unloaded_goals = self.find_goals(class, cells, request.tolerance as i32);
+        let mut answer = match self.find_starts(class, request.start) {
+            Ok(()) => self.run(class, request, cancelled),
+            Err(outcome) => Answer::without_path(outcome, 0),
+        };
+        if unloaded_goals > 0
+            && (unloaded_goals == cells.len() || answer.outcome == Outcome::Unreachable)
+        {
+            answer.outcome = Outcome::Unloaded;
+        }
+        if unloaded_goals > 0 || answer.outcome == Outcome::Unloaded {
+            note_unloaded_ends(class, request, &mut answer);
+        }
+        answer
+    }
+
+    fn run(&mut self, class: ClassView, request: &Request, cancelled: &dyn Fn() -> bool) -> Answer {
         let Self { starts, goals, goal_bounds, buffers, connectivity, .. } = self;
-        let budget = request.search_depth.unwrap_or(u32::MAX);
-        let mut search = Search { class, starts, buffers, connectivity, budget, cancelled };
-        let mut answer = match (&request.goal, goal_bounds.len()) {
+        connectivity.layers.clone_from(&request.layers);
+        let mut search = Search { class, request, starts, buffers, connectivity, cancelled };
+        match (&request.goal, goal_bounds.len()) {
             (Goal::AwayFrom(threat, distance), _) => {
                 search.toward(&Escape::new(class.body, *threat, *distance))
             }
-            (_, 0) => no_path(Outcome::Unreachable, 0),
+            (Goal::Random { radius, seed }, _) => search.anywhere(*radius, *seed),
+            (Goal::Everywhere, _) => search.everywhere(),
+            (goal, 0) if request.best_effort && !goal.cells().is_empty() => {
+                goal_bounds
+                    .extend(goal.cells().iter().map(|cell| Bounds::of_cell(class.body, *cell)));
+                let mut answer = search.toward(&Beyond(Stances::<8>::new(&[], goal_bounds)));
+                (answer.outcome, answer.details_mut().unloaded) =
+                    (Outcome::Unreachable, Vec::new());
+                answer
+            }
+            (_, 0) => Answer::without_path(Outcome::Unreachable, 0),
             (_, 1) => search.toward(&Stances::<1>::new(goals, goal_bounds)),
             _ => search.toward(&Stances::<8>::new(goals, goal_bounds)),
-        };
-        self.buffers.trim();
-        if unloaded_goals > 0 && answer.outcome == Outcome::Unreachable {
-            answer.outcome = Outcome::Unloaded;
         }
-        answer
     }
 
     fn find_starts(&mut self, class: ClassView, start: Start) -> Result<(), Outcome> {
@@ -121,85 +152,5 @@ impl AStar {
         }
         self.goals.sort_unstable();
         unloaded
-    }
-}
-
-struct Search<'a> {
-    class: ClassView<'a>,
-    starts: &'a [NodeId],
-    buffers: &'a mut Buffers,
-    connectivity: &'a mut Connectivity,
-    budget: u32,
-    cancelled: &'a dyn Fn() -> bool,
-}
-
-impl Search<'_> {
-    fn toward(&mut self, target: &impl Target) -> Answer {
-        let (class, starts) = (self.class, self.starts);
-        let mut verdict = match target.nodes() {
-            Some(goals) => self.connectivity.glance(class, starts, goals),
-            None => Verdict::Unknown,
-        };
-        if verdict == Verdict::Unreachable {
-            return no_path(Outcome::Unreachable, 0);
-        }
-        let (swim_limit, spent) = self.nearest_bank();
-        let mut frontier = Frontier::new(self.buffers, class, starts, target, swim_limit);
-        frontier.expanded = spent;
-        // Each walk may cost a fraction of what the search has cost so far.
-        let mut next_walk = FIRST_WALK;
-        loop {
-            let outcome = match frontier
-                .run(frontier.expanded.saturating_add(SLICE).min(self.budget))
-            {
-                Progress::Arrived(arrival) => {
-                    let path = Some(frontier.path(arrival));
-                    return Answer { outcome: Outcome::Found, path, expanded: frontier.expanded };
-                }
-                Progress::Exhausted if frontier.too_costly => Some(Outcome::SearchLimit),
-                Progress::Exhausted if frontier.met_unloaded => Some(Outcome::Unloaded),
-                Progress::Exhausted => return no_path(Outcome::Unreachable, frontier.expanded),
-                Progress::Paused if (self.cancelled)() => {
-                    return no_path(Outcome::SearchLimit, frontier.expanded);
-                }
-                Progress::Paused => {
-                    (frontier.expanded == self.budget).then_some(Outcome::SearchLimit)
-                }
-            };
-            if let Some(goals) = target.nodes()
-                && verdict == Verdict::Unknown
-                && (outcome.is_some() || frontier.expanded >= next_walk)
-            {
-                let work = if outcome.is_some() {
-                    frontier.expanded.max(LAST_WALK)
-                } else {
-                    frontier.expanded / 4
-                };
-                verdict = self.connectivity.walk(class, starts, goals, work);
-                next_walk = frontier.expanded.saturating_mul(4);
-            }
-            if let Some(outcome) =
-                (verdict == Verdict::Unreachable).then_some(Outcome::Unreachable).or(outcome)
-            {
-                return no_path(outcome, frontier.expanded);
-            }
-        }
-    }
-
-    /// For a body that cannot swim but starts in deep water: the cost of reaching the nearest
-    /// bank, which is as far as it will swim, and the nodes expanded to learn that.
-    fn nearest_bank(&mut self) -> (Option<u32>, u32) {
-        let class = self.class;
-        let is_afloat = |id: &NodeId| {
-            class.tile(id.tile).is_some_and(|tile| tile.graph.nodes[id.index as usize].is_afloat())
-        };
-        if class.body.swims || !self.starts.iter().any(is_afloat) {
-            return (None, 0);
-        }
-        let mut frontier = Frontier::new(self.buffers, class, self.starts, &Bank, None);
-        match frontier.run(self.budget) {
-            Progress::Arrived(bank) => (Some(frontier.cost_of(bank)), frontier.expanded),
-            Progress::Exhausted | Progress::Paused => (None, frontier.expanded),
-        }
     }
 }

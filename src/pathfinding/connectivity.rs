@@ -4,7 +4,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::nav::{ClassView, DIRECTIONS, NodeId, Tile, TilePos};
+use crate::nav::{ClassView, DIRECTIONS, Layers, NodeId, Piece, Tile, TilePos};
 
 /// A component of at least this many stances is open country, not a pen or a pillar.
 const ROOMY: u32 = 400;
@@ -31,6 +31,9 @@ pub(super) struct Connectivity {
     sides: [Side; 2],
     last_reached: Option<(End, ComponentId)>,
     met: bool,
+    /// Of the request that is being answered. Regions only take moves away, so they are ignored.
+    pub(super) layers: Layers,
+    pieces: Vec<Piece>,
 }
 
 #[derive(Default)]
@@ -131,6 +134,28 @@ impl Connectivity {
         match end {
             End::Start => self.follow_forward(class, tile, (at, component)),
             End::Goal => self.follow_backward(class, tile, (at, component)),
+        }
+        if !class.overlays.hops().is_empty() {
+            self.follow_links(class, end, (at, component));
+        }
+    }
+
+    fn follow_links(&mut self, class: ClassView, end: End, own: ComponentId) {
+        let forward =
+            class.overlays.hops_from(own.0).map(|hop| (hop, End::Start, hop.from, hop.to));
+        let backward =
+            class.overlays.hops_into(own.0).map(|hop| (hop, End::Goal, hop.to, hop.from));
+        for (hop, _, near, far) in forward.chain(backward).filter(|way| way.1 == end) {
+            self.sides[end as usize].work += 1;
+            let near = class.link_stances(near, &mut self.pieces).unwrap_or_default();
+            if self.layers.admits(&hop.link.layers)
+                && near.into_iter().any(|node| component_of(class, node) == Some(own))
+            {
+                let far = class.link_stances(far, &mut self.pieces);
+                self.sides[end as usize].leaks |= far.is_none();
+                let found = far.into_iter().flatten().filter_map(|node| component_of(class, node));
+                found.for_each(|component| self.reach(end, component));
+            }
         }
     }
 

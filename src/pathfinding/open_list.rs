@@ -50,6 +50,13 @@ impl OpenList {
         self.entries[id as usize].0
     }
 
+    /// The entry that reached a slot at this cost.
+    pub(super) fn find(&self, slot: u32, cost: u32) -> Option<u32> {
+        let found =
+            self.entries.iter().position(|(entry, _)| (entry.slot, entry.cost) == (slot, cost));
+        found.map(|id| id as u32)
+    }
+
     pub(super) fn capacity(&self) -> usize {
         self.entries.capacity()
     }

@@ -5,8 +5,9 @@
 
 use rustc_hash::FxHashMap;
 
+use super::extras::{Extras, Share};
 use super::open_list::{Entry, NONE};
-use crate::nav::{ClassView, Node, NodeId, Tile, TilePos};
+use crate::nav::{ClassView, Layers, Node, NodeId, Tile, TilePos};
 
 /// The costs have this many spare slots at each end. So the slots that any `i16` step could
 /// name always exist, and the inner loop needs one bounds check for a node, not eight.
@@ -22,7 +23,8 @@ pub(super) struct PageBuffers {
 }
 
 pub(super) struct Pages<'a> {
-    class: ClassView<'a>,
+    pub(super) class: ClassView<'a>,
+    pub(super) extras: Extras<'a>,
     pub(super) list: Vec<Page<'a>>,
     pub(super) costs: Vec<u32>,
     /// Where the next page will begin.
@@ -30,7 +32,6 @@ pub(super) struct Pages<'a> {
     buffers: &'a mut PageBuffers,
 }
 
-#[derive(Clone, Copy)]
 pub(super) struct Page<'a> {
     pub(super) nodes: &'a [Node],
     /// The slot of its first node.
@@ -38,6 +39,9 @@ pub(super) struct Page<'a> {
     corner: [i32; 2],
     pub(super) tile: &'a Tile,
     pub(super) at: TilePos,
+    pub(super) extras: Share,
+    /// No link leaves it, and no region bears on it.
+    pub(super) is_plain: bool,
     /// The pages of the 3 × 3 tiles around, once they have been looked up.
     around: [u32; 9],
 }
@@ -54,6 +58,13 @@ impl<'a> Page<'a> {
     }
 }
 
+impl Page<'_> {
+    /// A node's anchor, and the height of its feet.
+    pub(super) fn stance(&self, slot: u32) -> ([i32; 2], f64) {
+        (self.anchor(self.node(slot)), self.tile.graph.feet[(slot - self.base) as usize])
+    }
+}
+
 /// Empties a vector and reuses its allocation for items of another lifetime.
 fn recycle<'a>(mut pages: Vec<Page<'_>>) -> Vec<Page<'a>> {
     pages.clear();
@@ -61,11 +72,15 @@ fn recycle<'a>(mut pages: Vec<Page<'_>>) -> Vec<Page<'a>> {
 }
 
 impl<'a> Pages<'a> {
-    pub(super) fn new(class: ClassView<'a>, buffers: &'a mut PageBuffers) -> Self {
+    pub(super) fn new(
+        class: ClassView<'a>,
+        layers: &'a Layers,
+        buffers: &'a mut PageBuffers,
+    ) -> Self {
         buffers.numbers.clear();
         let (list, costs) =
             (recycle(std::mem::take(&mut buffers.list)), std::mem::take(&mut buffers.costs));
-        Self { class, list, costs, end: REACH, buffers }
+        Self { class, extras: Extras::new(layers), list, costs, end: REACH, buffers }
     }
 
     /// The entry that starts a search at a node.
@@ -76,7 +91,7 @@ impl<'a> Pages<'a> {
         Some(Entry { page, slot, cost: 0, parent: NONE })
     }
 
-    fn enter(&mut self, at: TilePos) -> Option<u32> {
+    pub(super) fn enter(&mut self, at: TilePos) -> Option<u32> {
         if let Some(&page) = self.buffers.numbers.get(&at) {
             return Some(page);
         }
@@ -85,7 +100,10 @@ impl<'a> Pages<'a> {
         self.end += nodes.len();
         self.costs.resize(self.costs.len().max(self.end + REACH), 0);
         self.costs[base..self.end].fill(u32::MAX);
+        let extras = self.extras.enter(self.class, at);
         self.list.push(Page {
+            is_plain: extras.is_empty(),
+            extras,
             nodes,
             base: base as u32,
             corner: at.grid_corner(),

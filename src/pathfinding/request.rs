@@ -1,6 +1,6 @@
 //! What a search is asked.
 
-use crate::nav::{Body, Edit};
+use crate::nav::{Body, Edit, Layers};
 use crate::world::Cell;
 
 pub(crate) const MAX_TOLERANCE: u32 = 32;
@@ -15,6 +15,9 @@ pub struct Request {
     pub(crate) tolerance: u32,
     pub(crate) search_depth: Option<u32>,
     pub(crate) after: Edit,
+    pub(crate) layers: Layers,
+    pub(crate) best_effort: bool,
+    pub(crate) explained: bool,
 }
 
 /// Where a path begins.
@@ -37,6 +40,27 @@ pub enum Goal {
     AnyOf(Vec<Cell>),
     /// The cheapest stance at least this far, horizontally, from the centre of the cell.
     AwayFrom(Cell, f64),
+    /// Any of the stances that a path of at most this cost reaches, each as likely as another.
+    Random {
+        /// On level ground, the farthest that it may be.
+        radius: f64,
+        /// The same seed picks the same stance of the same map.
+        seed: u64,
+    },
+    /// Every stance that can be reached, as [`Answer::reach`](super::Answer::reach). The path
+    /// leads to the one that costs most.
+    Everywhere,
+}
+
+impl Goal {
+    /// The cells that it names as places to get to.
+    pub(crate) fn cells(&self) -> &[Cell] {
+        match self {
+            Self::Cell(cell) => std::slice::from_ref(cell),
+            Self::AnyOf(cells) => cells,
+            Self::AwayFrom(..) | Self::Random { .. } | Self::Everywhere => &[],
+        }
+    }
 }
 
 impl From<Cell> for Start {
@@ -61,6 +85,9 @@ impl Request {
             tolerance: 0,
             search_depth: None,
             after: Edit::default(),
+            layers: Layers::default(),
+            best_effort: false,
+            explained: false,
         }
     }
 
@@ -73,6 +100,23 @@ impl Request {
     /// Gives up after expanding this many nodes.
     pub fn with_search_depth(self, nodes: u32) -> Self {
         Self { search_depth: Some(nodes), ..self }
+    }
+
+    /// Chooses the links and regions that it heeds.
+    pub fn with_layers(self, layers: Layers) -> Self {
+        Self { layers, ..self }
+    }
+
+    /// Where there is no path, asks for a [`partial`](super::Answer::partial) one. Finding that
+    /// takes a search of all that can be reached, so give it a budget in a large world.
+    pub fn best_effort(self) -> Self {
+        Self { best_effort: true, ..self }
+    }
+
+    /// As [`best_effort`](Self::best_effort), and also asks for the
+    /// [`obstacle`](super::Answer::obstacle).
+    pub fn explained(self) -> Self {
+        Self { explained: true, ..self.best_effort() }
     }
 
     /// Is answered only by an iteration that holds this edit.

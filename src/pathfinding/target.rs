@@ -2,7 +2,8 @@
 //!
 //! Estimates are in seventieths of a block, and never fall by more than a move costs.
 
-use crate::nav::{Body, ClassView, NodeId};
+use super::frontier::FINE_BITS;
+use crate::nav::{Body, ClassView, Layers, NodeId};
 use crate::world::Cell;
 
 pub(super) trait Target {
@@ -34,6 +35,18 @@ impl Bounds {
             Some(Self { min: anchor, max: anchor })
         });
         points.reduce(Self::union)
+    }
+
+    /// The anchors of the stances that a cell can have.
+    pub(super) fn of_cell(body: &Body, cell: Cell) -> Self {
+        // A goal may be anywhere; this keeps differences within an `i32`.
+        let max = [cell.x, cell.z].map(|value| value.clamp(-1 << 29, 1 << 29));
+        Self { min: max.map(|value| value - body.cells() + 1), max }
+    }
+
+    /// From the nearest of its anchors to the nearest of the other's.
+    fn gap_to(&self, other: &Self) -> u64 {
+        other.octile_distance([0, 1].map(|i| other.min[i].clamp(self.min[i], self.max[i])))
     }
 
     fn union(self, other: Self) -> Self {
@@ -121,5 +134,90 @@ impl Target for Bank {
 
     fn is_reached(&self, _node: NodeId, _anchor: [i32; 2], afloat: bool) -> bool {
         !afloat
+    }
+}
+
+/// Steers as another target does, but is never reached.
+pub(super) struct Beyond<T>(pub(super) T);
+
+impl<T: Target> Target for Beyond<T> {
+    fn estimate(&self, anchor: [i32; 2]) -> u64 {
+        self.0.estimate(anchor) + 1
+    }
+
+    fn is_reached(&self, _node: NodeId, _anchor: [i32; 2], _afloat: bool) -> bool {
+        false
+    }
+}
+
+/// Lowers another target's estimate to allow for links that cost less than walking their length.
+///
+/// A path that takes any must first walk to the start of one, and from there on costs at least
+/// as much as the best last link with the walk after it.
+pub(super) struct ViaLinks<'a, T> {
+    target: &'a T,
+    /// The starts of the links nearest to the search's own.
+    nearest: [Bounds; 4],
+    /// All other links start at least `rest` from `origin`.
+    origin: Bounds,
+    rest: u64,
+    from_any_link: u64,
+}
+
+impl<'a, T: Target> ViaLinks<'a, T> {
+    /// `None` if there are no such links.
+    pub(super) fn new(
+        class: ClassView,
+        layers: &Layers,
+        starts: &[NodeId],
+        target: &'a T,
+    ) -> Option<Self> {
+        let hops = Some(class.overlays.hops()).filter(|hops| !hops.is_empty())?;
+        let origin = Bounds::around(class, starts)?;
+        // The stances at one end of a link lie this far apart, at most.
+        let spread = 99 * (class.body.cells() as u64 - 1);
+        let (mut from_any_link, mut nearest) = (None, [(u64::MAX, origin); 5]);
+        for hop in hops.iter().filter(|hop| layers.admits(&hop.link.layers)) {
+            let (cost, from) =
+                (u64::from(hop.cost >> FINE_BITS), Bounds::of_cell(class.body, hop.from));
+            if cost < from.octile_distance([hop.to.x, hop.to.z]) + 2 * spread {
+                let after = target.estimate([hop.to.x, hop.to.z]).saturating_sub(spread);
+                from_any_link = Some((cost + after).min(from_any_link.unwrap_or(u64::MAX)));
+                let distance = origin.gap_to(&from);
+                if distance < nearest[4].0 {
+                    nearest[4] = (distance, from);
+                    nearest.sort_by_key(|link| link.0);
+                }
+            }
+        }
+        let start = |i: usize| nearest[if nearest[i].0 == u64::MAX { 0 } else { i }].1;
+        let from_any_link = from_any_link?;
+        Some(Self {
+            target,
+            nearest: [0, 1, 2, 3].map(start),
+            origin,
+            rest: nearest[4].0,
+            from_any_link,
+        })
+    }
+}
+
+impl<T: Target> Target for ViaLinks<'_, T> {
+    fn estimate(&self, anchor: [i32; 2]) -> u64 {
+        let walking = self.target.estimate(anchor);
+        if walking <= self.from_any_link {
+            return walking;
+        }
+        let to_the_rest = self.rest.saturating_sub(self.origin.octile_distance(anchor));
+        let to_a_link = self.nearest.iter().map(|link| link.octile_distance(anchor));
+        walking.min(to_a_link.fold(to_the_rest, u64::min) + self.from_any_link)
+    }
+
+    fn is_reached(&self, node: NodeId, anchor: [i32; 2], afloat: bool) -> bool {
+        self.target.is_reached(node, anchor, afloat)
+    }
+
+    fn nodes(&self) -> Option<&[NodeId]> {
+        self.target.nodes()
     }
 }

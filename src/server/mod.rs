@@ -14,6 +14,7 @@ mod plugin;
 mod population;
 mod simulation;
 mod spawner;
+mod start;
 mod status;
 mod tick_loop;
 

@@ -7,16 +7,13 @@ use std::time::Duration;
 
 use super::handle::Message;
 use super::memory::MemoryGauge;
-use super::mod_watcher::ModWatcher;
 use super::simulation::Simulation;
 use super::status::{Navigation, Pathfinding, Status};
-use super::{Plugin, ServerHandle, ServerOptions, StartError, commands};
-use crate::config::{Config, ConfigFiles, ConfigWatcher, ReloadRequests};
+use super::{Plugin, ServerHandle, ServerOptions, commands};
+use crate::config::{Config, ReloadRequests};
 use crate::entity::TICKS_PER_SECOND;
-use crate::mods::{Content, Loader, Severity};
 use crate::pathfinding::WorkerPool;
-use crate::threads::{AsyncServerSystem, ServerThreads, SystemClock, ThreadHandle, Timings};
-use crate::world::World;
+use crate::threads::{AsyncServerSystem, ServerThreads, ThreadHandle, Timings};
 
 const TICK: Duration = Duration::from_nanos(1_000_000_000 / TICKS_PER_SECOND as u64);
 const MESSAGES_PER_TICK: usize = 64;
@@ -30,9 +27,9 @@ pub struct Server {
     pub(super) handle: ServerHandle,
     pub(super) reload: Option<ReloadRequests>,
     pub(super) plugins: Vec<Box<dyn Plugin>>,
-    threads: ServerThreads,
+    pub(super) threads: ServerThreads,
     workers: WorkerPool,
-    memory: MemoryGauge,
+    pub(super) memory: MemoryGauge,
     duration: Option<Duration>,
     ticks: u64,
     tick_times: Timings,
@@ -51,30 +48,16 @@ struct Period {
 }
 
 impl Server {
-    /// Loads the config, the mods and the world, spawns the population, and starts the threads.
-    ///
-    /// # Errors
-    /// See [`StartError`].
-    pub fn start(options: &ServerOptions) -> Result<Self, StartError> {
-        Self::start_with_stop_flag(options, Arc::default())
-    }
-
-    pub(crate) fn start_with_stop_flag(
+    pub(super) fn new(
+        simulation: Simulation,
         options: &ServerOptions,
         stop: Arc<AtomicBool>,
-    ) -> Result<Self, StartError> {
-        let files = options.config_file.as_deref().map(ConfigFiles::open).transpose()?;
-        let files = files.inspect(|(_, report)| report.log()).map(|(files, _)| files);
-        let config = files.as_ref().map_or_else(Config::default, |files| files.config.clone());
-        let (content, world) = load(options)?;
-        let simulation =
-            Simulation::new(world, content, config, options, Arc::new(SystemClock::default()))?;
-
+    ) -> Self {
         let (handle, messages) = ServerHandle::new(stop);
-        let mut server = Self {
+        Self {
             messages: Some(messages),
             simulation,
-            handle: handle.clone(),
+            handle,
             reload: None,
             plugins: Vec::new(),
             threads: ServerThreads::default(),
@@ -85,25 +68,7 @@ impl Server {
             tick_times: Timings::default(),
             ticked_for: Duration::ZERO,
             period: Period::default(),
-        };
-        server.match_threads_to_config()?;
-        server.threads.add_thread("nav-builder", server.simulation.stage.map.builder())?;
-        server.threads.add_thread("memory", server.memory.clone())?;
-        if !options.mod_folders.is_empty() {
-            let handle = handle.clone();
-            let apply = move |content| handle.send(Message::Content(content));
-            server.threads.add_thread(
-                "mods",
-                ModWatcher::new(options.mod_sources(), &server.simulation.content, apply),
-            )?;
         }
-        if let Some(files) = files {
-            let (watcher, reload) =
-                ConfigWatcher::new(files, move |config| handle.send(Message::Config(config)));
-            server.reload = Some(reload);
-            server.threads.add_thread("config", watcher)?;
-        }
-        Ok(server)
     }
 
     /// Starts a named thread that ticks `system` until it is removed or the server stops.
@@ -203,7 +168,7 @@ impl Server {
         Duration::from_millis(self.simulation.config.thread_report_ms.into())
     }
 
-    fn match_threads_to_config(&mut self) -> io::Result<()> {
+    pub(super) fn match_threads_to_config(&mut self) -> io::Result<()> {
         self.threads.set_report_interval(self.report_interval());
         self.workers.resize(&self.simulation.queue, &mut self.threads)
     }
@@ -261,37 +226,4 @@ impl Server {
             creatures: stage.entities.stats,
         }
     }
-}
-
-fn load(options: &ServerOptions) -> Result<(Arc<Content>, World), StartError> {
-    let content = Loader::open(&options.mod_sources())?.finish();
-    for problem in &content.report.problems {
-        log::log!(
-            if problem.severity == Severity::Error { log::Level::Error } else { log::Level::Warn },
-            "{problem}"
-        );
-    }
-    content
-        .report
-        .mods
-        .iter()
-        .filter(|report| report.loaded)
-        .for_each(|report| log::info!("Loaded {report}"));
-
-    let (world, source) = match &options.world_file {
-        Some(path) => (World::open(path, &content)?, path.display().to_string()),
-        None => (
-            World::generate(options.seed, options.size, &content),
-            format!("seed {}", options.seed),
-        ),
-    };
-    let (min, max) = world.bounds();
-    log::info!("World from {source}: {min} to {max}");
-    if let Some(village) = &world.village {
-        log::info!("The village is at {}", village.centre);
-    }
-    if let Some(guesses) = content.describe_guesses() {
-        log::warn!("{guesses}");
-    }
-    Ok((Arc::new(content), world))
 }

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, LazyLock};
 
-use super::{Aabb, EPSILON, Fitting};
+use super::{Aabb, CreatureKind, EPSILON, Fitting};
 
 /// How many cells a box may reach beyond its own.
 const MAX_REACH: f64 = 2.0;
@@ -24,6 +24,20 @@ pub struct Shape {
     pub(crate) fluid: Fluid,
     pub(crate) opens_to: Option<Block>,
     pub(crate) fitting: Fitting,
+    /// What its floor and its fluid cost the kinds of creature that have costs of their own.
+    pub(crate) kind_floor_costs: KindCosts,
+    pub(crate) kind_fluid_costs: KindCosts,
+    pub(crate) guessed: bool,
+}
+
+pub(crate) type KindCosts = [Option<f32>; CreatureKind::COUNT];
+
+/// What a shape is to one kind of creature.
+#[derive(Clone, Copy)]
+pub(crate) struct Footing {
+    pub(crate) steppable: bool,
+    pub(crate) floor_cost: f64,
+    pub(crate) fluid: Fluid,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -74,7 +88,8 @@ impl Block {
 
     /// This block standing in the liquid that `liquid` is made of.
     pub fn flooded(&self, liquid: &Self) -> Self {
-        let mut shape = Shape { fluid: liquid.shape().fluid, ..self.shape().clone() };
+        let Shape { fluid, kind_fluid_costs, .. } = *liquid.shape();
+        let mut shape = Shape { fluid, kind_fluid_costs, ..self.shape().clone() };
         shape.opens_to = shape.opens_to.map(|opened| opened.flooded(liquid));
         Self::new(self.code(), shape)
     }
@@ -121,12 +136,16 @@ impl Shape {
             fluid: Fluid::None,
             opens_to: None,
             fitting: Fitting::Fixed,
+            kind_floor_costs: KindCosts::default(),
+            kind_fluid_costs: KindCosts::default(),
+            guessed: false,
         }
     }
 
-    /// Water, which costs 5 to walk or swim in.
+    /// Water, which costs 5 to walk or swim in, and a sea creature nothing.
     pub fn water() -> Self {
         Self { fluid: Fluid::Water { cost: WATER_COST }, ..Self::empty() }
+            .with_cost_for(CreatureKind::Sea, 0.0)
     }
 
     /// Lava or fire: no body enters it or stands on it.
@@ -154,11 +173,46 @@ impl Shape {
     pub fn with_cost(self, cost: f64) -> Self {
         let cost = cost.max(0.0);
         match self.fluid {
-            Fluid::Water { .. } if cost > MAX_COST => Self { fluid: Fluid::Hazard, ..self },
+            Fluid::Water { .. } if cost > MAX_COST => {
+                Self { fluid: Fluid::Hazard, kind_fluid_costs: KindCosts::default(), ..self }
+            }
             Fluid::Water { .. } => Self { fluid: Fluid::Water { cost }, ..self },
             _ if cost > MAX_COST => self.unsteppable(),
             _ => Self { floor_cost: cost, ..self },
         }
+    }
+
+    /// As [`with_cost`](Self::with_cost), for one kind of creature. A hazard that has a cost
+    /// of at most 10,000 for a kind is water to it, as boiling water is to the heat-proof.
+    pub fn with_cost_for(mut self, kind: CreatureKind, cost: f64) -> Self {
+        let costs = match self.fluid {
+            Fluid::None => &mut self.kind_floor_costs,
+            _ => &mut self.kind_fluid_costs,
+        };
+        costs[kind as usize] = Some(cost.max(0.0) as f32);
+        self
+    }
+
+    /// Marks the shape as a guess, which an explanation that rests on it then says.
+    pub fn guessed(self) -> Self {
+        Self { guessed: true, ..self }
+    }
+
+    /// Whether the shape is a guess.
+    pub fn is_guessed(&self) -> bool {
+        self.guessed
+    }
+
+    pub(crate) fn footing(&self, kind: CreatureKind) -> Footing {
+        let own = |costs: &KindCosts| costs[kind as usize].map(f64::from);
+        let floor_cost = own(&self.kind_floor_costs).unwrap_or(self.floor_cost);
+        let fluid = match own(&self.kind_fluid_costs) {
+            Some(cost) if cost > MAX_COST => Fluid::Hazard,
+            Some(cost) => Fluid::Water { cost },
+            None => self.fluid,
+        };
+        let steppable = self.steppable && floor_cost <= MAX_COST && fluid != Fluid::Hazard;
+        Footing { steppable, floor_cost: floor_cost.min(MAX_COST), fluid }
     }
 
     pub(crate) fn fitted(self, fitting: Fitting) -> Self {

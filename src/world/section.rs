@@ -60,6 +60,16 @@ impl Section {
         Self(Arc::new(Storage { cells: (palette.len() > 1).then_some(cells), palette }))
     }
 
+    /// `cells` index the palette, a column at a time: (z × 16 + x) × 16 + y. All are in range.
+    pub(crate) fn from_indices(palette: Vec<Block>, cells: Box<[u16; VOLUME]>) -> Self {
+        Self(Arc::new(Storage { cells: (palette.len() > 1).then_some(cells), palette }))
+    }
+
+    /// `None` while the first block of the palette fills the section.
+    pub(crate) fn indices(&self) -> Option<&[u16; VOLUME]> {
+        self.0.cells.as_deref()
+    }
+
     /// Coordinates count modulo 16, here and below.
     pub(crate) fn get(&self, cell: Cell) -> &Block {
         &self.0.palette[self.0.cells.as_ref().map_or(0, |cells| cells[index(cell)] as usize)]

@@ -2,7 +2,11 @@
 
 #![cfg(feature = "server")]
 
+mod creatures;
+mod http;
 mod mods;
 mod path;
 mod running;
+mod saves;
 mod server;
+mod worlds;

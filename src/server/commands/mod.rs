@@ -2,6 +2,8 @@
 
 mod blocks;
 mod entities;
+mod navigation;
+mod saves;
 mod stratum;
 
 use std::str::FromStr;
@@ -48,7 +50,16 @@ const GENERAL: &[Command] = &[
 ];
 
 fn registry() -> impl Iterator<Item = &'static Command> {
-    [stratum::COMMANDS, entities::COMMANDS, blocks::COMMANDS, GENERAL].into_iter().flatten()
+    [
+        stratum::COMMANDS,
+        entities::COMMANDS,
+        blocks::COMMANDS,
+        navigation::COMMANDS,
+        saves::COMMANDS,
+        GENERAL,
+    ]
+    .into_iter()
+    .flatten()
 }
 
 pub(crate) fn is_built_in_command(name: &str) -> bool {

@@ -3,6 +3,8 @@
 //! The tile builder and the physics both ask here, so a path that the search returns is one
 //! that a creature can walk. `docs/movement.md` states the rules in words.
 
+mod sea;
+
 use smallvec::SmallVec;
 
 use super::{Body, Kind, Piece};
@@ -52,10 +54,10 @@ pub(crate) struct Move {
 }
 
 /// The highest top under a footprint.
-struct Top {
-    y: f64,
-    firm: bool,
-    floats: bool,
+pub(super) struct Top {
+    pub(super) y: f64,
+    pub(super) firm: bool,
+    pub(super) floats: bool,
 }
 
 impl Move {
@@ -69,12 +71,12 @@ impl<'a> Rules<'a> {
         Self { body, pieces, open: &[], swims: body.swims }
     }
 
-    fn with_open<'b>(&'b self, open: &'b [Cell]) -> Rules<'b> {
+    pub(super) fn with_open<'b>(&'b self, open: &'b [Cell]) -> Rules<'b> {
         Rules { open, ..*self }
     }
 
     /// The pieces above and below a footprint, with each door in its state for this question.
-    fn column(&self, footprint: &Aabb) -> impl Iterator<Item = &Piece> {
+    pub(super) fn column(&self, footprint: &Aabb) -> impl Iterator<Item = &Piece> {
         self.pieces.iter().filter(|piece| {
             piece.bounds.overlaps_footprint(footprint)
                 && piece.door.is_none_or(|leaf| leaf.opened == self.open.contains(&leaf.door))
@@ -93,12 +95,12 @@ impl<'a> Rules<'a> {
             .filter(move |piece| piece.kind == kind && piece.holds_height(bounds.bottom()))
     }
 
-    fn feet_are_in(&self, bounds: &Aabb, kind: Kind) -> bool {
+    pub(super) fn feet_are_in(&self, bounds: &Aabb, kind: Kind) -> bool {
         self.at_feet(bounds, kind).next().is_some()
     }
 
     /// The closed doors in a space, if the body is one that opens them.
-    fn doors_in(&self, space: &Aabb) -> Doors {
+    pub(super) fn doors_in(&self, space: &Aabb) -> Doors {
         let mut doors = Doors::new();
         for piece in if self.body.opens_doors { self.pieces } else { &[] } {
             if let Some(leaf) = piece.door
@@ -113,7 +115,7 @@ impl<'a> Rules<'a> {
     }
 
     /// The highest top at or below the feet of `bounds`.
-    fn top_below(&self, bounds: &Aabb) -> Top {
+    pub(super) fn top_below(&self, bounds: &Aabb) -> Top {
         let level = bounds.bottom() + EPSILON;
         let mut top = Top { y: f64::NEG_INFINITY, firm: false, floats: false };
         for piece in self.column(bounds) {
@@ -146,6 +148,9 @@ impl<'a> Rules<'a> {
     /// there, and whether it may. With nothing below, the height is minus infinity.
     pub(crate) fn rest(&self, position: [f64; 3]) -> (f64, bool) {
         let bounds = self.body.bounds(position);
+        if self.body.lives_in_water() {
+            return self.sea_rest(&bounds);
+        }
         let surface =
             self.at_feet(&bounds, Kind::Depths).map(|piece| piece.bounds.top()).reduce(f64::max);
         let top = self.top_below(&bounds);
@@ -161,6 +166,8 @@ impl<'a> Rules<'a> {
         let at_feet = |y: f64| (y - position[1]).abs() <= EPSILON;
         if !rules.is_clear(&bounds) {
             return None;
+        } else if self.body.lives_in_water() {
+            return rules.sea_stance(&bounds);
         }
         let top = rules.landing(&bounds).filter(|top| at_feet(top.y))?;
         let floors = rules
@@ -177,6 +184,10 @@ impl<'a> Rules<'a> {
         let mut heights = SmallVec::<[f64; 8]>::new();
         for Piece { bounds, kind, .. } in self.column(&self.body.bounds([x, 0.0, z])) {
             match kind {
+                Kind::Water if self.body.lives_in_water() => {
+                    heights.extend((bounds.bottom() as i32..bounds.top() as i32).map(f64::from));
+                }
+                _ if self.body.lives_in_water() => {}
                 Kind::Floor | Kind::Depths => heights.push(bounds.top()),
                 Kind::Ladder if self.body.climbs => {
                     heights.extend((bounds.bottom() as i32..=bounds.top() as i32).map(f64::from));
@@ -189,10 +200,13 @@ impl<'a> Rules<'a> {
         heights.into_iter().filter_map(move |y| self.stance([x, y, z]))
     }
 
-    fn half_move(&self, from: [f64; 3], [x, z]: [f64; 2]) -> Option<HalfMove> {
+    pub(super) fn half_move(&self, from: [f64; 3], [x, z]: [f64; 2]) -> Option<HalfMove> {
         let (body, y) = (self.body, from[1]);
         let start = body.bounds(from);
         let sweep = start.union(&body.bounds([x, y, z]));
+        if body.lives_in_water() {
+            return self.sea_half_move(&sweep);
+        }
         let mut level = y;
         while !self.is_clear(&sweep.between(level, level + body.height)) {
             let highest = y + body.step_in(self.feet_are_in(&start, Kind::Water)) + EPSILON;
@@ -248,7 +262,11 @@ impl<'a> Rules<'a> {
         let (start, end) = (self.body.bounds(from), self.body.bounds([from[0], to, from[2]]));
         let on_ladder =
             || self.feet_are_in(&start, Kind::Ladder) || self.feet_are_in(&end, Kind::Ladder);
-        if !self.body.climbs || (from[1] - to).abs() > 1.0 + EPSILON || !on_ladder() {
+        let has_hold = || match self.body.lives_in_water() {
+            true => self.sea_stance(&end).is_some(),
+            false => self.body.climbs && on_ladder(),
+        };
+        if (from[1] - to).abs() > 1.0 + EPSILON || !has_hold() {
             return None;
         }
         let shaft = start.union(&end);

@@ -1,0 +1,1 @@
+//! A world file and its navigation map, read only as far as the requests need.

@@ -1,0 +1,5 @@
+//! `/link` and `/region`.
+
+use super::Command;
+
+pub(super) const COMMANDS: &[Command] = &[];

@@ -1,0 +1,5 @@
+//! `/save` and `/backup`.
+
+use super::Command;
+
+pub(super) const COMMANDS: &[Command] = &[];
