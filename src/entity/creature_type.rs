@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::{Emotion, TaskConfig};
-use crate::nav::Body;
+use crate::nav::{Body, Layers};
 
 #[derive(Default)]
 pub(crate) struct CreatureType {
@@ -12,6 +12,8 @@ pub(crate) struct CreatureType {
     /// Its place among all types, by which tasks know their targets.
     pub(crate) index: usize,
     pub(crate) body: Body,
+    /// The links and regions that it heeds.
+    pub(crate) layers: Layers,
     pub(crate) habitat: Habitat,
     pub(crate) emotions: Vec<Emotion>,
     pub(crate) max_health: f64,

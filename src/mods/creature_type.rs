@@ -98,6 +98,7 @@ pub(super) fn read(entity: &Node, code: String) -> Result<CreatureType, InputErr
     Ok(CreatureType {
         code,
         index: 0,
+        layers: Default::default(),
         habitat: habitat(entity)?,
         emotions: behaviour(entity, "emotionstates")?
             .map_or(Ok(None), |node| node.field::<Vec<Emotion>>("states"))?
