@@ -3,6 +3,7 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, mpsc};
 
+use super::Server;
 use super::commands::Reply;
 use crate::config::Config;
 use crate::mods::Content;
@@ -14,9 +15,10 @@ pub(super) enum Message {
     Command(String, Reply),
     Config(Config),
     Content(Arc<Content>),
+    Run(Box<dyn FnOnce(&mut Server) + Send>),
 }
 
-/// Lets any thread give commands to a running [`Server`](super::Server).
+/// Lets any thread give commands to a running [`Server`].
 #[derive(Clone, Debug)]
 pub struct ServerHandle {
     inbox: mpsc::SyncSender<Message>,
@@ -41,6 +43,12 @@ impl ServerHandle {
             Box::new(move |result| _ = sender.send(result)),
         ));
         output.recv().unwrap_or_else(|_| Err("the server has stopped".into()))
+    }
+
+    /// Runs `work` on the tick thread, at the start of a tick. It waits while the inbox is
+    /// full, so the tick thread itself must not call it.
+    pub(crate) fn on_tick(&self, work: impl FnOnce(&mut Server) + Send + 'static) {
+        self.send(Message::Run(Box::new(work)));
     }
 
     /// Makes the server stop after its current tick.

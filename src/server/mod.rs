@@ -17,8 +17,9 @@ mod spawner;
 mod start;
 mod status;
 mod tick_loop;
+mod waiting;
 
-pub(crate) use commands::{Output, is_built_in_command};
+pub(crate) use commands::{Output, Reply, is_built_in_command};
 pub use handle::ServerHandle;
 pub use options::{ServerOptions, StartError};
 pub(crate) use plugin::{News, Plugin};

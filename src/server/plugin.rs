@@ -1,7 +1,7 @@
 //! How code beyond the server takes part in the tick.
 
 use super::Simulation;
-use super::commands::Output;
+use super::commands::{Output, Reply};
 use crate::entity::{Happening, ScriptCall};
 use crate::world::{Block, Cell};
 
@@ -27,6 +27,11 @@ pub(crate) trait Plugin: Send {
 
     /// Runs a command, if `words` begin with one of its own.
     fn command(&mut self, simulation: &mut Simulation, words: &[&str]) -> Option<Output>;
+
+    /// The command lines that it wants run. It is asked at the start of each tick.
+    fn take_commands(&mut self) -> Vec<(String, Reply)> {
+        Vec::new()
+    }
 
     /// Why a mod's part in it has stopped, if it has.
     fn trouble(&self, modid: &str) -> Option<&str>;

@@ -9,6 +9,7 @@ use super::handle::Message;
 use super::memory::MemoryGauge;
 use super::simulation::Simulation;
 use super::status::{Navigation, Pathfinding, Status};
+use super::waiting::Waiting;
 use super::{Plugin, ServerHandle, ServerOptions, commands};
 use crate::config::{Config, ReloadRequests};
 use crate::entity::TICKS_PER_SECOND;
@@ -27,6 +28,7 @@ pub struct Server {
     pub(super) handle: ServerHandle,
     pub(super) reload: Option<ReloadRequests>,
     pub(super) plugins: Vec<Box<dyn Plugin>>,
+    pub(super) waiting: Vec<Waiting>,
     pub(super) threads: ServerThreads,
     workers: WorkerPool,
     pub(super) memory: MemoryGauge,
@@ -60,6 +62,7 @@ impl Server {
             handle,
             reload: None,
             plugins: Vec::new(),
+            waiting: Vec::new(),
             threads: ServerThreads::default(),
             workers: WorkerPool::default(),
             memory: MemoryGauge::default(),
@@ -126,6 +129,9 @@ impl Server {
 
     fn tick(&mut self) {
         let began = self.simulation.clock.now();
+        self.poll_waiting();
+        let lines: Vec<_> = self.plugins.iter_mut().flat_map(|one| one.take_commands()).collect();
+        lines.into_iter().for_each(|(line, reply)| commands::run(self, &line, reply));
         for _ in 0..MESSAGES_PER_TICK {
             match self.messages.as_ref().and_then(|messages| messages.try_recv().ok()) {
                 Some(Message::Command(line, reply)) => commands::run(self, &line, reply),
@@ -135,6 +141,7 @@ impl Server {
                     self.plugins.iter_mut().for_each(|plugin| plugin.load(&mut self.simulation));
                     log::info!("Reloaded the mods");
                 }
+                Some(Message::Run(work)) => work(self),
                 None => break,
             }
         }

@@ -4,11 +4,13 @@
 //! against a [`ManualClock`].
 
 mod clock;
+mod laps;
 mod runner;
 mod system;
 mod timings;
 
 pub use clock::{Clock, ManualClock, SystemClock};
+pub(crate) use laps::Laps;
 pub use runner::{ServerThreads, ThreadHandle};
 pub(crate) use system::panic_message;
 pub use system::{AsyncServerSystem, Waker};

@@ -46,6 +46,7 @@ impl Running {
                     .split(' ')
                     .chain(flags.split_whitespace()),
             )
+            .args(["--listen", "off"].iter().filter(|_| !flags.contains("--listen")))
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .spawn()

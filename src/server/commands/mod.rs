@@ -5,17 +5,25 @@ mod entities;
 mod navigation;
 mod saves;
 mod stratum;
+mod words;
 
 use std::str::FromStr;
+use std::time::Duration;
 
 use super::Server;
 
 pub(crate) type Output = Result<String, String>;
 /// Takes a command's output. It must not block.
-pub(super) type Reply = Box<dyn FnOnce(Output) + Send>;
+pub(crate) type Reply = Box<dyn FnOnce(Output) + Send>;
+/// Is asked once a tick, until it has the command's output.
+type Pending = Box<dyn FnMut(&mut Server) -> Option<Output> + Send>;
+
+/// How long a command may wait for a search or a chunk.
+const PATIENCE: Duration = Duration::from_secs(30);
 
 struct Command {
     /// Its words in lower case, then its arguments in capitals; optional ones in brackets.
+    /// The last may end in `...`, and then takes any number of words.
     usage: &'static str,
     about: &'static str,
     action: Action,
@@ -25,7 +33,15 @@ enum Action {
     /// Gets as many arguments as its usage allows.
     Now(fn(&mut Server, &[&str]) -> Output),
     /// Replies from another thread.
-    Later(fn(&mut Server, Reply)),
+    Later(fn(&mut Server, &[&str], Reply)),
+    /// Replies at this tick or a later one.
+    Polled(fn(&mut Server, &[&str]) -> Result<Pending, String>),
+}
+
+fn pending(
+    poll: impl FnMut(&mut Server) -> Option<Output> + Send + 'static,
+) -> Result<Pending, String> {
+    Ok(Box::new(poll))
 }
 
 const GENERAL: &[Command] = &[
@@ -91,8 +107,9 @@ impl Command {
     }
 
     fn takes(&self, count: usize) -> bool {
-        let most = self.usage.split(' ').count() - self.name().count();
-        (most - self.usage.matches('[').count()..=most).contains(&count)
+        let listed = self.usage.split(' ').count() - self.name().count();
+        count >= listed - self.usage.matches('[').count()
+            && (count <= listed || self.usage.contains("..."))
     }
 }
 
@@ -107,10 +124,9 @@ fn parse<T: FromStr<Err: ToString>>(word: &str) -> Result<T, String> {
     word.parse().map_err(|error: T::Err| error.to_string())
 }
 
-/// The slash is optional, and a cell may have spaces after its commas.
 pub(super) fn run(server: &mut Server, line: &str, reply: Reply) {
-    let line = line.split(',').map(str::trim).collect::<Vec<_>>().join(",");
-    let words: Vec<&str> = line.trim_start_matches('/').split_whitespace().collect();
+    let words = words::split(line);
+    let words: Vec<&str> = words.iter().map(String::as_str).collect();
     let Some((command, arguments)) =
         registry().find_map(|command| Some((command, command.arguments(&words)?)))
     else {
@@ -135,6 +151,16 @@ pub(super) fn run(server: &mut Server, line: &str, reply: Reply) {
     match command.action {
         _ if !command.takes(arguments.len()) => reply(Err(format!("usage: /{}", command.usage))),
         Action::Now(action) => reply(action(server, arguments)),
-        Action::Later(action) => action(server, reply),
+        Action::Later(action) => action(server, arguments, reply),
+        Action::Polled(action) => match action(server, arguments) {
+            Ok(poll) => reply_when_ready(server, poll, reply),
+            Err(error) => reply(Err(error)),
+        },
     }
+}
+
+fn reply_when_ready(server: &mut Server, poll: Pending, reply: Reply) {
+    server.when(PATIENCE, poll, |_, output| {
+        reply(output.unwrap_or_else(|| Err(format!("no answer came within {PATIENCE:?}"))));
+    });
 }

@@ -17,7 +17,7 @@ pub(super) const COMMANDS: &[Command] = &[
     Command {
         usage: "stratum reload",
         about: "read the config again",
-        action: Action::Later(|server, reply| match &server.reload {
+        action: Action::Later(|server, _, reply| match &server.reload {
             Some(requests) => requests.send(reply),
             None => reply(Err("this server has no config file".into())),
         }),
