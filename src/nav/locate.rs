@@ -22,6 +22,18 @@ impl ClassView<'_> {
             .flat_map(move |z| (cell.x - back..=cell.x + range).map(move |x| [x, z]))
     }
 
+    /// The corners of the unloaded chunks that the stances of a cell could reach into.
+    pub(crate) fn unloaded_around(&self, cell: Cell) -> impl Iterator<Item = Cell> {
+        let reach = self.body.cells() - 1;
+        let corners = [[-reach, -reach], [-reach, reach], [reach, -reach], [reach, reach]];
+        corners
+            .into_iter()
+            .map(move |[x, z]| {
+                Cell::new(cell.x.saturating_add(x) & !15, 0, cell.z.saturating_add(z) & !15)
+            })
+            .filter(|corner| matches!(self.blocks.column(corner.x, corner.z), Column::Unloaded))
+    }
+
     /// The cell's own stances. Tells whether it has any. The blocks, which cost several cache
     /// misses to reach, are looked at only if it has none.
     fn stances_in(&self, cell: Cell, found: &mut Vec<NodeId>) -> Result<bool, Unloaded> {
@@ -32,7 +44,9 @@ impl ClassView<'_> {
                 .filter(|(_, feet)| cell_y(*feet) == cell.y)
                 .for_each(|(node, _)| found.push(node));
         }
-        if found.len() > before || self.blocks.holds(cell) {
+        if found.len() > before
+            || self.blocks.holds(cell) && self.unloaded_around(cell).next().is_none()
+        {
             Ok(found.len() > before)
         } else {
             Err(Unloaded)
@@ -67,7 +81,7 @@ impl ClassView<'_> {
     pub(crate) fn link_stances(&self, end: Cell, pieces: &mut Vec<Piece>) -> Option<Vec<NodeId>> {
         let mut found = Vec::new();
         match self.goal_stances(end, pieces, &mut found) {
-            Err(Unloaded) if matches!(self.blocks.column(end.x, end.z), Column::Unloaded) => None,
+            Err(Unloaded) if self.unloaded_around(end).next().is_some() => None,
             _ => Some(found.into_iter().filter(|node| self.suits(*node)).collect()),
         }
     }

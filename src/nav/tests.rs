@@ -3,7 +3,7 @@ use super::*;
 use crate::pathfinding::{AStar, Outcome, Request};
 use crate::threads::AsyncServerSystem;
 use crate::world::scene::{ALL_BLOCKS, fill, plain, random_edit, random_scene, seeds};
-use crate::world::{Cell, Random, World};
+use crate::world::{Cell, CreatureKind, Random, World};
 
 /// A map that builds inside its sync, with the whole world in it.
 pub(crate) fn map_of(world: &World, body: Body) -> NavMap {
@@ -49,6 +49,7 @@ fn after_random_edits_an_incremental_build_equals_a_fresh_one() {
     for seed in seeds(100) {
         let mut random = Random::new(seed);
         let (mut world, body) = (random_scene(ALL_BLOCKS, &mut random), random_body(&mut random));
+        let body = if seed % 5 == 0 { body.of_kind(CreatureKind::Sea) } else { body };
         let mut map = map_of(&world, body);
         for _ in 0..6 {
             for _ in 0..random.whole(1..=4) {
@@ -184,4 +185,18 @@ fn an_absurd_body_is_refused() {
         Body::default().with_fall(-2.0).unwrap_err().to_string(),
         "fall must be at least 0, not -2"
     );
+}
+
+#[test]
+fn a_forced_update_waits_for_the_build_and_raises_the_changed_event_once() {
+    let mut world = plain(0, 15);
+    let (mut map, _stalled_builder) = stepped_map(&world);
+    assert_eq!([map.take_changed(), map.take_changed()], [Some(1), None]);
+    let wall = put(&mut world, &mut map, "rock", [5, 0, 0], [5, 2, 15]);
+    map.sync(&world);
+    assert_eq!((map.take_changed(), map.pin().holds(wall)), (None, false));
+
+    map.force_update(&world);
+    assert_eq!((map.take_changed(), crossing(&map.pin())), (Some(2), Outcome::Unreachable));
+    assert!(map.use_async_iterations());
 }

@@ -46,8 +46,13 @@ fn note_unloaded_ends(class: ClassView, request: &Request, answer: &mut Answer) 
         Start::Position(position) => Cell::containing(position),
     };
     let ends = [start].into_iter().chain(request.goal.cells().iter().copied());
-    let ends = ends.filter(|end| !matches!(class.blocks.column(end.x, end.z), Column::Loaded(_)));
-    let mut chunks: Vec<_> = ends.map(|end| Cell::new(end.x & !15, 0, end.z & !15)).collect();
+    let mut chunks = Vec::new();
+    for end in ends {
+        chunks.extend(class.unloaded_around(end));
+        if !matches!(class.blocks.column(end.x, end.z), Column::Loaded(_)) {
+            chunks.push(Cell::new(end.x & !15, 0, end.z & !15));
+        }
+    }
     chunks.sort_unstable();
     chunks.dedup();
     let met = answer.unloaded().iter().filter(|chunk| chunks.binary_search(chunk).is_err());

@@ -186,7 +186,10 @@ impl<'a, T: Target> Frontier<'a, T> {
 
     fn take(&mut self, hop: &'a Hop, id: u32, entry: Entry) {
         let Some(arrivals) = self.pages.extras.arrivals(self.pages.class, hop) else {
-            return self.note_if_unloaded(hop.to.x, hop.to.z);
+            let class = self.pages.class;
+            return class
+                .unloaded_around(hop.to)
+                .for_each(|chunk| self.note_if_unloaded(chunk.x, chunk.z));
         };
         let from = self.pages.list[entry.page as usize].stance(entry.slot);
         for node in arrivals {

@@ -1,6 +1,6 @@
 //! Small worlds for tests, drawn or random, from a kit of blocks that needs no mod.
 
-use super::{Block, BlockCatalog, Cell, Random, Shape, World};
+use super::{Block, BlockCatalog, Cell, CreatureKind, Random, Shape, World};
 
 pub(crate) struct Kit;
 
@@ -22,7 +22,7 @@ impl BlockCatalog for Kit {
             "stairs-north" => stairs([0.0, 0.5, 0.0, 1.0, 1.0, 0.5]),
             "snow" => layer(0.125),
             "deep-snow" => layer(0.625),
-            "mud" => Shape::cube().with_cost(0.37),
+            "mud" => Shape::cube().with_cost(0.37).with_cost_for(CreatureKind::Humanoid, 2.5),
             "fence" => Shape::boxes([rail, [0.375, 0.0, 0.0, 0.625, 1.5, 1.0]]).unsteppable(),
             "post" => Shape::boxes([[0.375, 0.0, 0.375, 0.625, 1.5, 0.625]]).unsteppable(),
             "barrier" => Shape::cube().unsteppable(),

@@ -14,7 +14,7 @@ use crate::world::{Aabb, Cell, EPSILON};
 pub(crate) const COST_UNIT: u32 = 70 << 7;
 const DOOR_COST: u32 = 2 * COST_UNIT;
 /// With more doors than this around one move, it is tried with none, one or all of them open.
-const MAX_DOORS_COMBINED: usize = 4;
+const MAX_DOORS_COMBINED: usize = 6;
 
 type Doors = SmallVec<[Cell; 2]>;
 

@@ -1,4 +1,7 @@
+mod dijkstra;
 mod oracle;
+mod overlays;
+mod queries;
 mod queue;
 mod search;
 mod workers;

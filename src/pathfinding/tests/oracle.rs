@@ -1,13 +1,12 @@
-//! The movement rules once more, as plainly as they can be written, and Dijkstra over them.
+//! The movement rules once more, as plainly as they can be written.
 //! It reads the blocks cell by cell, and shares no code with `nav`.
 
 use std::cell::RefCell;
-use std::cmp::Reverse;
-use std::collections::{BinaryHeap, HashMap, HashSet};
+use std::collections::HashMap;
 use std::rc::Rc;
 
 use crate::nav::Body;
-use crate::world::{Cell, Fluid, Shape, World};
+use crate::world::{Cell, CreatureKind, Fluid, Shape, World};
 
 const EPS: f64 = 1e-6;
 /// The scenes have nothing beyond these heights.
@@ -18,17 +17,21 @@ pub(super) type Point = [f64; 3];
 /// `[x1, z1, x2, z2]`.
 type Rect = [f64; 4];
 
+#[derive(Clone, Copy)]
 struct Solid {
     rect: Rect,
     bottom: f64,
     top: f64,
     steppable: bool,
     cost: f64,
+    /// The lowest cell of the door that it belongs to, and whether it is there when that is open.
+    door: Option<(Cell, bool)>,
 }
 
 pub(super) struct Oracle<'a> {
     world: &'a World,
-    body: Body,
+    pub(super) body: Body,
+    open_doors: RefCell<Vec<Cell>>,
     seen: RefCell<HashMap<[u64; 4], Rc<[Solid]>>>,
 }
 
@@ -36,13 +39,13 @@ fn overlap(a: Rect, b: Rect) -> bool {
     a[0] + EPS < b[2] && b[0] + EPS < a[2] && a[1] + EPS < b[3] && b[1] + EPS < a[3]
 }
 
-fn floor(y: f64) -> i32 {
+pub(super) fn floor(y: f64) -> i32 {
     (y + EPS).floor() as i32
 }
 
 impl<'a> Oracle<'a> {
     pub(super) fn new(world: &'a World, body: Body) -> Self {
-        Self { world, body, seen: RefCell::default() }
+        Self { world, body, open_doors: RefCell::default(), seen: RefCell::default() }
     }
 
     fn footprint(&self, x: f64, z: f64) -> Rect {
@@ -60,7 +63,40 @@ impl<'a> Oracle<'a> {
         self.world.block(Cell::new(x, y, z)).map(|block| block.shape())
     }
 
-    fn solids(&self, rect: Rect) -> Rc<[Solid]> {
+    fn with_open<T>(&self, doors: &[Cell], ask: impl FnOnce() -> T) -> T {
+        let before = self.open_doors.replace(doors.into());
+        let answer = ask();
+        self.open_doors.replace(before);
+        answer
+    }
+
+    /// The doors that the body could open whose closed boxes are in a space.
+    fn doors(&self, rect: Rect, bottom: f64, top: f64) -> Vec<Cell> {
+        let mut doors = Vec::new();
+        for solid in self.all_solids(rect).iter().filter(|_| self.body.opens_doors) {
+            if let Some((door, false)) = solid.door
+                && solid.top > bottom + EPS
+                && solid.bottom < top - EPS
+                && !doors.contains(&door)
+            {
+                doors.push(door);
+            }
+        }
+        doors
+    }
+
+    fn doors_around(&self, [x, y, z]: Point) -> Vec<Cell> {
+        self.doors(self.footprint(x, z), y, y + self.body.height)
+    }
+
+    fn solids(&self, rect: Rect) -> Vec<Solid> {
+        let open = self.open_doors.borrow();
+        let is_there =
+            |solid: &&Solid| solid.door.is_none_or(|(door, opened)| open.contains(&door) == opened);
+        self.all_solids(rect).iter().filter(is_there).copied().collect()
+    }
+
+    fn all_solids(&self, rect: Rect) -> Rc<[Solid]> {
         self.seen
             .borrow_mut()
             .entry(rect.map(f64::to_bits))
@@ -82,16 +118,29 @@ impl<'a> Oracle<'a> {
                     top: fy + 1.0,
                     steppable: false,
                     cost: 0.0,
+                    door: None,
                 });
                 continue;
             };
-            solids.extend(shape.boxes.iter().map(|b| Solid {
-                rect: [fx + b.min[0], fz + b.min[2], fx + b.max[0], fz + b.max[2]],
-                bottom: fy + b.min[1],
-                top: fy + b.max[1],
-                steppable: shape.steppable,
-                cost: shape.floor_cost,
-            }));
+            let is_door =
+                |y: &i32| self.shape(x, *y, z).is_some_and(|shape| shape.opens_to.is_some());
+            let door = (HEIGHTS.min().unwrap()..=y)
+                .rev()
+                .take_while(is_door)
+                .last()
+                .map(|y| Cell::new(x, y, z));
+            let opened = shape.opens_to.iter().map(|block| (block.shape(), true));
+            for (shape, opened) in opened.chain([(shape, false)]) {
+                let own_cost = shape.kind_floor_costs[self.body.kind as usize];
+                solids.extend(shape.boxes.iter().map(|b| Solid {
+                    rect: [fx + b.min[0], fz + b.min[2], fx + b.max[0], fz + b.max[2]],
+                    bottom: fy + b.min[1],
+                    top: fy + b.max[1],
+                    steppable: shape.steppable,
+                    cost: own_cost.map_or(shape.floor_cost, f64::from),
+                    door: door.map(|door| (door, opened)),
+                }));
+            }
         }
         solids.retain(|solid| overlap(solid.rect, rect));
         solids
@@ -141,14 +190,29 @@ impl<'a> Oracle<'a> {
         Self::any_column(rect, |x, z| self.water(x, floor(y), z) && self.water(x, floor(y) + 1, z))
     }
 
-    pub(super) fn stances(&self, x: f64, z: f64) -> Vec<Point> {
+    fn is_all_water(&self, rect: Rect, y: f64) -> bool {
+        !Self::any_column(rect, |x, z| !self.water(x, floor(y), z))
+    }
+
+    fn is_stance(&self, [x, y, z]: Point) -> bool {
         let rect = self.footprint(x, z);
-        let mut heights: Vec<f64> =
-            self.tops(rect).into_iter().filter(|top| top.1).map(|top| top.0).collect();
+        self.with_open(&self.doors_around([x, y, z]), || {
+            self.clear(rect, y, y + self.body.height)
+                && match self.body.kind {
+                    CreatureKind::Sea => self.is_all_water(rect, y),
+                    _ => self.tops(rect).contains(&(y, true)) && !self.submerged(rect, y),
+                }
+        })
+    }
+
+    fn stances(&self, x: f64, z: f64) -> Vec<Point> {
+        let mut heights: Vec<f64> = match self.body.kind {
+            CreatureKind::Sea => HEIGHTS.map(f64::from).collect(),
+            _ => self.tops(self.footprint(x, z)).into_iter().map(|top| top.0).collect(),
+        };
         heights.sort_by(f64::total_cmp);
         heights.dedup();
-        heights.retain(|&y| self.clear(rect, y, y + self.body.height) && !self.submerged(rect, y));
-        heights.into_iter().map(|y| [x, y, z]).collect()
+        heights.into_iter().map(|y| [x, y, z]).filter(|point| self.is_stance(*point)).collect()
     }
 
     pub(super) fn stances_in(&self, cell: Cell) -> Vec<Point> {
@@ -162,6 +226,10 @@ impl<'a> Oracle<'a> {
     fn half_move(&self, [px, y, pz]: Point, qx: f64, qz: f64) -> Option<Point> {
         let (p, q, height) = (self.footprint(px, pz), self.footprint(qx, qz), self.body.height);
         let sweep = [p[0].min(q[0]), p[1].min(q[1]), p[2].max(q[2]), p[3].max(q[3])];
+        if self.body.kind == CreatureKind::Sea {
+            let open = self.is_all_water(sweep, y) && self.clear(sweep, y, y + height);
+            return open.then_some([qx, y, qz]);
+        }
         let step = if self.wet(p, y) { self.body.step.max(1.25) } else { self.body.step };
         let mut levels: Vec<f64> = self
             .solids(sweep)
@@ -182,46 +250,59 @@ impl<'a> Oracle<'a> {
         allowed.then_some([qx, top, qz])
     }
 
-    pub(super) fn moves(&self, from: Point) -> Vec<(Point, f64)> {
-        let [x, y, z] = from;
-        let offsets =
-            (0..9).filter(|i| *i != 4).map(|i| (f64::from(i % 3 - 1), f64::from(i / 3 - 1)));
-        let walks = offsets.filter_map(|(dx, dz)| {
-            let to =
-                self.half_move(self.half_move(from, x + dx / 2.0, z + dz / 2.0)?, x + dx, z + dz)?;
-            let rect = self.footprint(to[0], to[2]);
-            let solids = self.solids(rect);
-            let floors = solids.iter().filter(|solid| solid.steppable && solid.top == to[1]);
-            let toll = floors.map(|solid| solid.cost).fold(0.0, f64::max)
-                + if self.wet(rect, to[1]) { 5.0 } else { 0.0 };
-            Some((to, dx.hypot(dz) + toll))
-        });
+    fn toll(&self, [x, y, z]: Point) -> f64 {
         let rect = self.footprint(x, z);
-        let others = if self.body.climbs { self.stances(x, z) } else { Vec::new() };
-        let climbs = others.into_iter().filter(|&[_, other, _]| {
-            other != y
-                && (other - y).abs() <= 1.0
-                && (self.on_ladder(rect, floor(y)) || self.on_ladder(rect, floor(other)))
-                && self.clear(rect, y.min(other), y.max(other) + self.body.height)
-        });
-        walks.chain(climbs.map(|to| (to, 1.0))).collect()
-    }
-
-    /// Every stance that can be reached, with its cost.
-    pub(super) fn flood(&self, starts: Vec<Point>) -> Vec<(Point, f64)> {
-        // The bits of a cost that is not negative sort as the cost does.
-        let entry = |point: Point, cost: f64| {
-            Reverse((cost.to_bits(), point.map(|value| (value + 0.0).to_bits())))
-        };
-        let mut open: BinaryHeap<_> = starts.into_iter().map(|start| entry(start, 0.0)).collect();
-        let (mut closed, mut reached) = (HashSet::new(), Vec::new());
-        while let Some(Reverse((cost, point))) = open.pop() {
-            if closed.insert(point) {
-                let (point, cost) = (point.map(f64::from_bits), f64::from_bits(cost));
-                reached.push((point, cost));
-                open.extend(self.moves(point).into_iter().map(|(to, more)| entry(to, cost + more)));
+        let solids = self.with_open(&self.doors_around([x, y, z]), || self.solids(rect));
+        let floors = solids.iter().filter(|solid| solid.steppable && solid.top == y);
+        match self.body.kind {
+            CreatureKind::Sea => 0.0,
+            _ => {
+                floors.map(|solid| solid.cost).fold(0.0, f64::max)
+                    + if self.wet(rect, y) { 5.0 } else { 0.0 }
             }
         }
-        reached
+    }
+
+    /// Each move as its end, its length, and what it costs beyond that.
+    pub(super) fn moves(&self, from: Point) -> Vec<(Point, f64, f64)> {
+        let ([x, y, z], held, mut moves) = (from, self.doors_around(from), Vec::new());
+        for (dx, dz) in
+            (0..9).filter(|i| *i != 4).map(|i| (f64::from(i % 3 - 1), f64::from(i / 3 - 1)))
+        {
+            let (p, q) = (self.footprint(x, z), self.footprint(x + dx, z + dz));
+            let sweep = [p[0].min(q[0]), p[1].min(q[1]), p[2].max(q[2]), p[3].max(q[3])];
+            let mut others = self.doors(sweep, f64::MIN, f64::MAX);
+            others.retain(|door| !held.contains(door));
+            for choice in 0..1_u32 << others.len() {
+                let chosen = (0..others.len()).filter(|i| choice >> i & 1 == 1).map(|i| others[i]);
+                let to = self.with_open(&chosen.chain(held.clone()).collect::<Vec<_>>(), || {
+                    self.half_move(
+                        self.half_move(from, x + dx / 2.0, z + dz / 2.0)?,
+                        x + dx,
+                        z + dz,
+                    )
+                });
+                if let Some(to) = to.filter(|to| self.stances(to[0], to[2]).contains(to)) {
+                    moves.push((
+                        to,
+                        dx.hypot(dz),
+                        self.toll(to) + 2.0 * f64::from(choice.count_ones()),
+                    ));
+                }
+            }
+        }
+        let rect = self.footprint(x, z);
+        for to in self.stances(x, z).into_iter().filter(|to| to[1] != y && (to[1] - y).abs() <= 1.0)
+        {
+            let (bottom, top) = (y.min(to[1]), y.max(to[1]) + self.body.height);
+            let doors = self.doors(rect, bottom, top);
+            let has_hold = self.body.kind == CreatureKind::Sea
+                || self.on_ladder(rect, floor(y))
+                || self.on_ladder(rect, floor(to[1]));
+            if has_hold && self.with_open(&doors, || self.clear(rect, bottom, top)) {
+                moves.push((to, 1.0, 2.0 * (doors.len() - held.len()) as f64));
+            }
+        }
+        moves
     }
 }

@@ -1,95 +1,20 @@
-//! The search against plain Dijkstra, and the outcomes that random scenes do not reach.
+//! The outcomes and the costs that random scenes do not reach.
 
-use super::oracle::{Oracle, Point};
 use super::*;
-use crate::nav::tests::{map_of, random_body};
-use crate::world::scene::{ALL_BLOCKS, DRY_BLOCKS, fill, plain, random_scene, ring, seeds};
-use crate::world::{BlockSource, ChunkState, Random, Section};
+use crate::nav::tests::map_of;
+use crate::world::scene::{fill, plain, ring};
+use crate::world::{BlockSource, ChunkState, Section};
 
 fn ask(world: &World, request: &Request) -> Answer {
     AStar::default().search(&map_of(world, request.body).pin(), request).unwrap()
 }
 
-fn walk(body: Body, from: [i32; 3], to: [i32; 3]) -> Request {
+pub(super) fn walk(body: Body, from: [i32; 3], to: [i32; 3]) -> Request {
     Request::new(body, Cell::from(from), Cell::from(to))
 }
 
 fn cost(world: &World, request: &Request) -> Option<f64> {
     ask(world, request).path.map(|path| (path.cost() * 1000.0).round() / 1000.0)
-}
-
-#[track_caller]
-fn check_against(oracle: &Oracle, answer: &Answer, cheapest: Option<f64>, context: &str) {
-    let (path, cheapest) = match (&answer.path, cheapest) {
-        (Some(path), Some(cheapest)) => (path, cheapest),
-        (None, None) => return assert_eq!(answer.outcome, Outcome::Unreachable, "{context}"),
-        _ => panic!("{context}: {answer:?}, but Dijkstra says {cheapest:?}"),
-    };
-    let move_cost = |pair: &[Point]| {
-        oracle.moves(pair[0]).into_iter().find(|(to, _)| *to == pair[1]).map(|found| found.1)
-    };
-    let walked: Option<f64> = path.waypoints().windows(2).map(move_cost).sum();
-    for cost in
-        [path.cost(), walked.unwrap_or_else(|| panic!("{context}: an illegal move in {path:?}"))]
-    {
-        assert!(
-            (cost - cheapest).abs() <= cheapest * 1e-4,
-            "{context}: costs {cost}, not {cheapest}"
-        );
-    }
-}
-
-#[test]
-fn on_random_scenes_the_search_agrees_with_dijkstra() {
-    let (mut astar, mut outcomes) = (AStar::default(), [0, 0]);
-    for seed in seeds(80) {
-        let mut random = Random::new(seed);
-        let world = random_scene(if seed % 2 == 0 { DRY_BLOCKS } else { ALL_BLOCKS }, &mut random);
-        let body = random_body(&mut random).opens_doors(false);
-        let (oracle, iteration) = (Oracle::new(&world, body), map_of(&world, body).pin());
-        let cells = std::iter::repeat_with(|| {
-            Cell::new(random.whole(-7..=6), random.whole(-2..=4), random.whole(-7..=6))
-        });
-        // A body that cannot swim has stances afloat too, but only to start from.
-        let swimmer = Oracle::new(&world, body.swims(true));
-        let usable = |cell: &Cell| {
-            !oracle.stances_in(*cell).is_empty()
-                && oracle.stances_in(*cell) == swimmer.stances_in(*cell)
-        };
-        let cells: Vec<Cell> = cells.take(200).filter(usable).collect();
-        let Some((&from, goals)) = cells.split_first() else { continue };
-
-        let reached = oracle.flood(oracle.stances_in(from));
-        let cheapest = |accepts: &dyn Fn(&Point) -> bool| {
-            reached.iter().find(|(at, _)| accepts(at)).map(|found| found.1)
-        };
-        let mut check = |goal: Goal, cheapest: Option<f64>| {
-            let request = Request::new(body, from, goal);
-            check_against(
-                &oracle,
-                &astar.search(&iteration, &request).unwrap(),
-                cheapest,
-                &format!("seed {seed}, {request:?}"),
-            );
-            outcomes[usize::from(cheapest.is_some())] += 1;
-        };
-        for group in goals.chunks(1).chain(goals.chunks(3)).chain(goals.chunks(20)) {
-            let stances: Vec<Point> =
-                group.iter().flat_map(|goal| oracle.stances_in(*goal)).collect();
-            check(Goal::AnyOf(group.into()), cheapest(&|at| stances.contains(at)));
-        }
-        for (&threat, distance) in goals.iter().zip([2.0, 5.5, 9.0, 13.0]) {
-            let [x, _, z] = threat.centre();
-            check(
-                Goal::AwayFrom(threat, distance),
-                cheapest(&|at| (at[0] - x).hypot(at[2] - z) >= distance),
-            );
-        }
-    }
-    assert!(
-        outcomes.iter().all(|count| *count > 300),
-        "too few of one outcome to mean much: {outcomes:?}"
-    );
 }
 
 #[test]
@@ -142,7 +67,7 @@ fn a_spent_budget_and_a_buried_start_have_their_own_outcomes() {
 }
 
 /// A world whose chunks at x = 16 to 31 exist but are not in memory.
-struct WithHole(World);
+pub(super) struct WithHole(pub(super) World);
 
 impl BlockSource for WithHole {
     fn chunk(&self, x: i32, z: i32) -> ChunkState {

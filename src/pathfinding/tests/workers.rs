@@ -102,3 +102,44 @@ fn on_real_threads_every_task_ends_once_while_the_pool_changes() {
     assert_eq!((stats.submitted, stats.searched, stats.pending), (20_000, searched as u64, 0));
     assert!(stats.peak_queued <= 16 && searched > 0, "{stats:?}");
 }
+
+#[test]
+fn under_load_a_request_that_waits_for_its_wall_never_goes_through_it() {
+    let mut rig = Rig::new(|settings| settings.max_queued = 0);
+    let (mut threads, mut pool) = (ServerThreads::default(), WorkerPool::default());
+    pool.resize(&rig.queue, &mut threads).unwrap();
+    rig.map.set_use_async_iterations(true);
+    // Eight lanes run along x, and each has its own wall that comes and goes.
+    (0..8).for_each(|lane| {
+        scene::fill(&mut rig.world, "fence", [0, 0, 2 * lane + 1], [15, 0, 2 * lane + 1])
+    });
+    rig.map.area_changed(Cell::default(), Cell::default());
+    let mut lanes: [(bool, Option<PathfinderTask>); 8] = Default::default();
+    let mut walls = 0;
+    while walls < 10_000 {
+        for ((is_walled, task), z) in lanes.iter_mut().zip((0..).step_by(2)) {
+            match task.as_ref().map(PathfinderTask::ending) {
+                Some(None) => continue,
+                Some(Some(Ending::Searched(answer))) => {
+                    assert_eq!(answer.path.is_none(), *is_walled)
+                }
+                Some(Some(other)) => panic!("{other:?}"),
+                None => {}
+            }
+            walls += u32::from(*is_walled);
+            *is_walled = !*is_walled;
+            scene::fill(
+                &mut rig.world,
+                if *is_walled { "fence" } else { "air" },
+                [8, 0, z],
+                [8, 0, z],
+            );
+            let edit = rig.map.block_changed(Cell::new(8, 0, z));
+            let request = Request::new(Body::default(), Cell::new(1, 0, z), Cell::new(14, 0, z));
+            rig.queue.submit(request.clone(), BULK);
+            *task = Some(rig.queue.submit(request.after(edit), NEAR));
+        }
+        rig.sync();
+        std::thread::yield_now();
+    }
+}
