@@ -33,6 +33,7 @@ pub use link::{Link, LinkKind};
 pub(crate) use locate::{Unloaded, line_is_clear};
 pub use map::{NavMap, NavReader, NavSettings};
 pub use obstacle::Obstacle;
+pub(crate) use obstacle::{Cause, End, Probe, guesses_around};
 pub use overlays::OverlayError;
 pub(crate) use overlays::{Hop, Overlays, Zone};
 pub(crate) use piece::{Kind, Piece, gather};
