@@ -8,10 +8,11 @@ use clap::{ArgGroup, Args};
 use serde::Serialize;
 
 use super::mod_flags::ModFlags;
-use super::queries::{self, Options};
+use super::queries;
 use super::{Failure, tell, write_json};
+use crate::mods::{AnswerLine, BodyOptions, Query, SearchOptions};
 use crate::nav::{NavMap, NavSettings};
-use crate::pathfinding::{AStar, Answer, Path, Request};
+use crate::pathfinding::{AStar, Answer, Path};
 use crate::world::{Cell, World};
 
 #[derive(Args)]
@@ -44,15 +45,9 @@ pub(super) struct Flags {
     #[command(flatten)]
     mods: ModFlags,
     #[command(flatten)]
-    options: Options,
-}
-
-#[derive(Serialize)]
-struct AnswerLine<'a> {
-    outcome: String,
-    cost: Option<f64>,
-    waypoints: &'a [[f64; 3]],
-    expanded: u32,
+    body: BodyOptions,
+    #[command(flatten)]
+    search: SearchOptions,
 }
 
 #[derive(Default, Serialize)]
@@ -66,14 +61,17 @@ struct Summary {
 
 pub(super) fn run(flags: &Flags) -> Result<(), Failure> {
     let content = flags.mods.load()?;
-    let template = flags.options.template(&content).map_err(Failure::Usage)?;
+    let template = Query::default()
+        .with_body(&flags.body, &content)
+        .and_then(|query| query.with_search(&flags.search))
+        .map_err(Failure::Usage)?;
     let world = World::open(&flags.world, &content)?;
     let requests = match &flags.queries {
-        Some(path) => queries::read(path, &template, &content, &world)?,
+        Some(path) => queries::read(path, &template, &content, world.bounds().1)?,
         None => flags
             .from
             .zip(flags.to)
-            .map(|(from, to)| queries::between(&template, from, to))
+            .map(|(from, to)| template.clone().between(from, to))
             .into_iter()
             .collect(),
     };
@@ -85,9 +83,9 @@ pub(super) fn run(flags: &Flags) -> Result<(), Failure> {
     }
 
     let mut out = BufWriter::new(io::stdout().lock());
-    let summary = answer_all(&world, &requests, |answer| match flags {
+    let summary = answer_all(&world, &requests, |query, answer| match flags {
         Flags { summary: true, .. } => Ok(()),
-        Flags { json: true, .. } => write_json(&mut out, &AnswerLine::of(answer)),
+        Flags { json: true, .. } => write_json(&mut out, &AnswerLine::of(query, answer)),
         _ => write_text(&mut out, answer, flags.queries.is_none()),
     })?;
     if flags.summary {
@@ -98,8 +96,8 @@ pub(super) fn run(flags: &Flags) -> Result<(), Failure> {
 
 fn answer_all(
     world: &World,
-    requests: &[Request],
-    mut emit: impl FnMut(&Answer) -> io::Result<()>,
+    requests: &[Query],
+    mut emit: impl FnMut(&Query, &Answer) -> io::Result<()>,
 ) -> io::Result<Summary> {
     let mut map = NavMap::new(&NavSettings { use_async_iterations: false });
     let (min, max) = world.bounds();
@@ -107,7 +105,7 @@ fn answer_all(
     let (mut astar, mut building, mut searching) =
         (AStar::default(), Duration::ZERO, Duration::ZERO);
     let mut summary = Summary { queries: requests.len(), ..Summary::default() };
-    for request in requests {
+    for query @ Query { request, .. } in requests {
         if !map.pin().serves(&request.body) {
             let started = Instant::now();
             map.prepare(request.body);
@@ -119,25 +117,13 @@ fn answer_all(
         searching += started.elapsed();
         summary.found += usize::from(answer.path.is_some());
         summary.total_cost += answer.path.as_ref().map_or(0.0, Path::cost);
-        emit(&answer)?;
+        emit(query, &answer)?;
     }
     Ok(Summary {
         build_seconds: building.as_secs_f64(),
         search_seconds: searching.as_secs_f64(),
         ..summary
     })
-}
-
-impl<'a> AnswerLine<'a> {
-    fn of(Answer { outcome, path, expanded, .. }: &'a Answer) -> Self {
-        let waypoints = path.as_ref().map_or(&[][..], Path::waypoints);
-        Self {
-            outcome: outcome.to_string(),
-            cost: path.as_ref().map(Path::cost),
-            waypoints,
-            expanded: *expanded,
-        }
-    }
 }
 
 fn write_text(out: &mut impl Write, answer: &Answer, with_waypoints: bool) -> io::Result<()> {

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use crate::json::{InputError, Node};
-use crate::world::{Fitting, Shape};
+use crate::world::{CreatureKind, Fitting, Shape};
 
 /// The members that bear on movement. The rest of a block's JSON is never resolved.
 pub(super) const KEYS: &[&str] = &[
@@ -20,6 +20,12 @@ pub(super) const KEYS: &[&str] = &[
     "walkSpeedMultiplier",
 ];
 const DOOR_CLASSES: [&str; 3] = ["BlockDoor", "BlockFenceGate", "BlockTrapdoor"];
+const FIRE_CLASSES: [&str; 3] = ["BlockFirepit", "BlockCoalPile", "BlockPitkiln"];
+/// The greatest cost that is not impassable: a creature goes far round, but is never shut in.
+const FIRE_COST: f64 = 10_000.0;
+/// A fire without boxes gets these, because only a floor has a cost.
+const EMBERS: [f64; 6] = [0.0, 0.0, 0.0, 1.0, 0.0625, 1.0];
+const HOT_WATER_COST: f64 = 5.0;
 /// The longest side of a door or a multiblock, in cells.
 const MAX_STRUCTURE: f64 = 16.0;
 const MAX_BOXES: usize = 256;
@@ -94,21 +100,44 @@ fn boxes(block: &Node) -> Result<Vec<[f64; 6]>, InputError> {
     Ok(listed.unwrap_or_else(|| single.iter().map(|cuboid| cuboid.corners(1.0)).collect()))
 }
 
+/// The shape with the costs of a fire, if it is a burning firepit, coal pile or pit kiln.
+pub(super) fn with_fire(mut shape: Shape, block: &Node, code: &str) -> Shape {
+    let class = block.given("class").and_then(Node::as_str).unwrap_or_default();
+    let burns = FIRE_CLASSES.iter().any(|fire| class.eq_ignore_ascii_case(fire))
+        && code.split('-').any(|part| ["lit", "burning"].contains(&part));
+    if !burns {
+        return shape;
+    } else if !shape.is_solid() {
+        shape.boxes = Shape::boxes([EMBERS]).boxes;
+    }
+    shape
+        .with_cost_for(CreatureKind::Land, FIRE_COST)
+        .with_cost_for(CreatureKind::Humanoid, FIRE_COST)
+}
+
 pub(super) fn shape(block: &Node) -> Result<Shape, InputError> {
     let text =
         |key| Ok::<_, InputError>(block.field::<String>(key)?.unwrap_or_default().to_lowercase());
     if text("matterState")? == "liquid" {
-        let scalds = matches!(text("liquidCode")?.as_str(), "lava" | "boilingwater");
-        return Ok(if scalds { Shape::hazard() } else { Shape::water() });
+        return Ok(match text("liquidCode")?.as_str() {
+            "lava" => Shape::hazard(),
+            "boilingwater" => {
+                Shape::hazard().with_cost_for(CreatureKind::HeatProof, HOT_WATER_COST)
+            }
+            _ => Shape::water(),
+        });
     } else if text("class")? == "blockfire" {
         return Ok(Shape::hazard());
     }
     let slowness = 1.0 - block.field("walkSpeedMultiplier")?.unwrap_or(1.0);
     let mut shape = Shape::boxes(boxes(block)?).with_cost(2.0 * slowness);
-    if let Some(attributes) = block.given("attributes")
-        && attributes.field("canStep")? == Some(false)
-    {
-        shape = shape.unsteppable();
+    if let Some(attributes) = block.given("attributes") {
+        if attributes.field("canStep")? == Some(false) {
+            shape = shape.unsteppable();
+        }
+        if let Some(cost) = attributes.field("humanoidTraversalCost")? {
+            shape = shape.with_cost_for(CreatureKind::Humanoid, cost);
+        }
     }
     Ok(if block.field("climbable")? == Some(true) { shape.climbable() } else { shape })
 }

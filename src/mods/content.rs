@@ -1,19 +1,27 @@
 //! Everything that the loaded mods define.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use parking_lot::Mutex;
+
 use super::catalog::Catalog;
+use super::overlays::Declared;
 use super::{Loader, ModSources, Report, SpawnRule, pattern, split_domain};
 use crate::entity::CreatureType;
 use crate::json::{InputError, Node};
 use crate::world::{Block, BlockCatalog};
 
+/// How many creature codes are remembered with the type that each means.
+const MAX_REMEMBERED: usize = 1024;
+
 /// The block and creature types of the built-in mod, and of any others.
 pub struct Content {
     pub(super) blocks: Catalog,
     pub(super) creatures: Vec<Arc<CreatureType>>,
+    pub(super) first_creatures: Mutex<HashMap<String, Arc<CreatureType>>>,
+    pub(super) overlays: Declared,
     pub(crate) population: Vec<Herd>,
     pub(crate) spawn_rules: Vec<SpawnRule>,
     pub(crate) scripts: Vec<ScriptSource>,
@@ -103,6 +111,27 @@ impl Content {
             });
         let families = self.creatures.iter().filter_map(|kind| kind.code.split('-').next());
         attempts.find(|found| !found.is_empty()).ok_or_else(|| unknown("creature", code, families))
+    }
+
+    pub(crate) fn creature_types(&self) -> &[Arc<CreatureType>] {
+        &self.creatures
+    }
+
+    pub(crate) fn block_codes(&self) -> impl Iterator<Item = &str> {
+        self.blocks.codes()
+    }
+
+    /// The first type that a code means. It is remembered, because every request may ask.
+    pub(crate) fn first_creature(&self, code: &str) -> Result<Arc<CreatureType>, String> {
+        if let Some(known) = self.first_creatures.lock().get(code) {
+            return Ok(known.clone());
+        }
+        let first = self.creatures_matching(&format!("{code:.200}"))?.swap_remove(0);
+        let mut known = self.first_creatures.lock();
+        if known.len() < MAX_REMEMBERED && code.len() <= 200 {
+            known.insert(code.to_owned(), first.clone());
+        }
+        Ok(first)
     }
 
     /// Names the codes that world files have asked for and no mod defines, if there are any.

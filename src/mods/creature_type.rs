@@ -4,12 +4,14 @@ use std::time::Duration;
 
 use serde::Deserialize;
 
+use super::overlays::layer_list;
 use super::report::TaskReport;
 use super::task_aliases::TaskAliases;
 use super::{Support, by_type};
 use crate::entity::{CreatureType, Despawn, Emotion, Habitat, TaskConfig};
 use crate::json::{InputError, Node};
-use crate::nav::{Body, BodyError};
+use crate::nav::{Body, BodyError, Layers};
+use crate::world::CreatureKind;
 
 const FEARLESS_FALL: f64 = 12.0;
 /// The members that the server uses. The rest of an entity's JSON is never resolved.
@@ -84,7 +86,28 @@ fn body(entity: &Node, abilities: &Abilities) -> Result<Body, InputError> {
     Ok(body
         .swims(abilities.swims.unwrap_or(true))
         .climbs(climbs)
-        .opens_doors(abilities.opens_doors))
+        .opens_doors(abilities.opens_doors)
+        .of_kind(kind(entity)?))
+}
+
+/// As in the game, a name in another letter case means nothing.
+fn kind(entity: &Node) -> Result<CreatureKind, InputError> {
+    let ai = behaviour(entity, "taskai")?;
+    Ok(match ai.as_ref().and_then(|ai| ai.given("aiCreatureType")?.as_str()) {
+        Some("SeaCreature") => CreatureKind::Sea,
+        Some("LandCreature") => CreatureKind::Land,
+        Some("Humanoid") => CreatureKind::Humanoid,
+        Some("HeatProofCreature") => CreatureKind::HeatProof,
+        _ if habitat(entity)? == Habitat::Underwater => CreatureKind::Sea,
+        _ => CreatureKind::Land,
+    })
+}
+
+fn layers(entity: &Node) -> Result<Layers, InputError> {
+    let own = entity.given("attributes").and_then(|attributes| attributes.given("pathfinding"));
+    let list =
+        |key| own.map_or(Ok(None), |own| layer_list(own, key)).map(Option::unwrap_or_default);
+    Ok(Layers::new(&list("include")?, &list("exclude")?))
 }
 
 /// Everything but the index and the tasks, which need to know all the types first.
@@ -98,7 +121,7 @@ pub(super) fn read(entity: &Node, code: String) -> Result<CreatureType, InputErr
     Ok(CreatureType {
         code,
         index: 0,
-        layers: Default::default(),
+        layers: layers(entity)?,
         habitat: habitat(entity)?,
         emotions: behaviour(entity, "emotionstates")?
             .map_or(Ok(None), |node| node.field::<Vec<Emotion>>("states"))?
@@ -148,6 +171,7 @@ pub(super) fn tasks(
             None => Ok(Vec::new()),
         }
     });
+    let has_paths = kind.habitat == Habitat::Land || kind.body.lives_in_water();
     let has_diet = entity
         .given("attributes")
         .is_some_and(|attributes| attributes.given("creatureDiet").is_some());
@@ -158,8 +182,8 @@ pub(super) fn tasks(
         let code = entry.given("code").and_then(Node::as_str).unwrap_or_default().to_owned();
         let (status, note) = match read_task(&code, &entry, creatures, aliases) {
             Ok(None) => (Support::Skipped, None),
-            Ok(Some((task, _))) if task.travels() && kind.habitat != Habitat::Land => {
-                (Support::Skipped, Some("paths lead over land only".into()))
+            Ok(Some((task, _))) if task.travels() && !has_paths => {
+                (Support::Skipped, Some("paths lead over land or through water only".into()))
             }
             Ok(Some(_)) if code == "seekfoodandeat" && !has_diet => {
                 (Support::Skipped, Some("no creatureDiet".into()))

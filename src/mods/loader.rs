@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::assets::Assets;
 use super::catalog::Catalog;
 use super::order::{self, GAME_MODS, Mod};
+use super::overlays::{self, Declared};
 use super::package::{File, Package};
 use super::patch::{self, Circumstances};
 use super::report::CreatureReport;
@@ -19,6 +20,7 @@ use super::{
 };
 use crate::entity::CreatureType;
 use crate::json::{InputError, Node};
+use crate::nav::NavMap;
 
 const MAX_VARIANTS_IN_ALL: usize = 1_000_000;
 const PLAYER: &str = "game:entities/player";
@@ -199,17 +201,26 @@ impl Loader {
         path: &str,
         mut read: impl FnMut(&Node, &Assets) -> Result<(), InputError>,
     ) {
+        self.each_table_in_parts(path, |table, assets| Vec::from_iter(read(table, assets).err()));
+    }
+
+    /// As [`each_table`](Self::each_table), for a table whose entries fail one by one.
+    fn each_table_in_parts(
+        &mut self,
+        path: &str,
+        mut read: impl FnMut(&Node, &Assets) -> Vec<InputError>,
+    ) {
         let tables = self
             .assets
             .category("config")
             .into_iter()
             .filter(|(location, _)| split_domain(location).1 == path);
         let faults: Vec<_> = tables
-            .filter_map(|(_, asset)| {
-                Some((
-                    asset.owner,
-                    asset.json().and_then(|table| read(&table, &self.assets)).err()?,
-                ))
+            .flat_map(|(_, asset)| {
+                let errors = asset
+                    .json()
+                    .map_or_else(|error| vec![error], |table| read(&table, &self.assets));
+                errors.into_iter().map(|error| (asset.owner, error))
             })
             .collect();
         faults.into_iter().for_each(|(owner, error)| self.record(owner, Severity::Error, error));
@@ -231,10 +242,14 @@ impl Loader {
         self.each_table("config/population", |table, _| {
             Herd::read_all(table).map(|herds| population.extend(herds))
         });
+        let mut declared = NavMap::default();
+        self.each_table_in_parts(overlays::FILE, |table, _| overlays::read(table, &mut declared));
         let (creatures, spawn_rules) = self.creatures();
         Content {
             blocks,
             creatures,
+            first_creatures: Default::default(),
+            overlays: Declared::of(&declared),
             population,
             spawn_rules,
             scripts: self.scripts,

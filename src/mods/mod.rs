@@ -3,6 +3,7 @@
 //! The built-in mod `game` is embedded in the binary. A fault disables only what it must, and
 //! is recorded with its mod, file, line and cause.
 
+mod answers;
 mod assets;
 mod block_type;
 mod by_type;
@@ -12,20 +13,25 @@ mod creature_type;
 mod loader;
 mod modinfo;
 mod order;
+mod overlays;
 mod package;
 mod patch;
 mod pattern;
 mod pointer;
 mod report;
+mod requests;
 mod spawn_rule;
 mod task_aliases;
 mod type_file;
 mod variants;
 
+pub(crate) use answers::{AnswerLine, links_taken};
 pub use content::Content;
 pub(crate) use content::{Herd, Place, ScriptSource};
 pub(crate) use loader::{Loader, ModSources};
+pub(crate) use overlays::{LinkOptions, RegionOptions, link_kind_name};
 pub(crate) use report::{ModReport, Problem, Report, Severity, Support};
+pub(crate) use requests::{BodyOptions, Query, SearchOptions};
 pub(crate) use spawn_rule::SpawnRule;
 
 /// A code or a file's location, in lower case and with its domain.

@@ -1,0 +1,102 @@
+//! An answer as JSON: the same from `path --json` and over HTTP.
+
+use std::collections::BTreeSet;
+
+use serde::Serialize;
+
+use super::{Query, link_kind_name};
+use crate::nav::Obstacle;
+use crate::pathfinding::{Answer, Path};
+
+#[derive(Serialize)]
+pub(crate) struct AnswerLine<'a> {
+    outcome: String,
+    #[serde(flatten)]
+    path: PathFields<'a>,
+    expanded: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    partial: Option<PathFields<'a>>,
+    #[serde(flatten)]
+    explanation: Option<Explanation<'a>>,
+    /// The codes along the path whose shapes are guesses.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub(crate) guessed: BTreeSet<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) straight: Option<bool>,
+}
+
+#[derive(Default, Serialize)]
+struct PathFields<'a> {
+    cost: Option<f64>,
+    waypoints: &'a [[f64; 3]],
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    links: Vec<LinkTaken<'a>>,
+}
+
+#[derive(Serialize)]
+pub(crate) struct LinkTaken<'a> {
+    /// The one that it leads to, from 0.
+    pub(crate) waypoint: usize,
+    pub(crate) name: &'a str,
+    pub(crate) kind: &'static str,
+}
+
+#[derive(Serialize)]
+struct Explanation<'a> {
+    closest: Option<[f64; 3]>,
+    obstacle: ObstacleFields<'a>,
+}
+
+#[derive(Serialize)]
+struct ObstacleFields<'a> {
+    at: [i32; 3],
+    block: Option<&'a str>,
+    reason: String,
+    cause: &'static str,
+    guessed: bool,
+}
+
+pub(crate) fn links_taken(path: &Path) -> impl Iterator<Item = LinkTaken<'_>> {
+    (1..path.waypoints().len()).filter_map(|waypoint| {
+        let (name, link) = path.link_to(waypoint)?;
+        Some(LinkTaken { waypoint, name, kind: link_kind_name(link) })
+    })
+}
+
+impl<'a> PathFields<'a> {
+    fn of(path: &'a Path) -> Self {
+        let links = links_taken(path).collect();
+        Self { cost: Some(path.cost()), waypoints: path.waypoints(), links }
+    }
+}
+
+impl<'a> ObstacleFields<'a> {
+    fn of(obstacle: &'a Obstacle, subject: &str) -> Self {
+        let at = obstacle.at();
+        Self {
+            at: [at.x, at.y, at.z],
+            block: obstacle.block().map(|block| block.code()),
+            reason: obstacle.sentence(subject),
+            cause: obstacle.cause(),
+            guessed: obstacle.is_guess(),
+        }
+    }
+}
+
+impl<'a> AnswerLine<'a> {
+    pub(crate) fn of(query: &Query, answer: &'a Answer) -> Self {
+        let explain = |obstacle| Explanation {
+            closest: answer.closest(),
+            obstacle: ObstacleFields::of(obstacle, query.subject()),
+        };
+        Self {
+            outcome: answer.outcome.to_string(),
+            path: answer.path.as_ref().map(PathFields::of).unwrap_or_default(),
+            expanded: answer.expanded,
+            partial: answer.partial().filter(|_| query.shows_partial).map(PathFields::of),
+            explanation: answer.obstacle().map(explain),
+            guessed: BTreeSet::new(),
+            straight: None,
+        }
+    }
+}

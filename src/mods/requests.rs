@@ -1,0 +1,252 @@
+//! Path requests as users write them, with creatures by their codes: as flags, in a file, over
+//! HTTP, or in a script.
+
+use std::sync::Arc;
+
+use clap::Args;
+use serde::Deserialize;
+
+use super::Content;
+use super::overlays::{cell, layer_list};
+use crate::entity::CreatureType;
+use crate::json::{InputError, Node};
+use crate::nav::{Body, Layers};
+use crate::pathfinding::{Goal, MAX_GOALS, MAX_TOLERANCE, Request};
+use crate::world::{Cell, CreatureKind};
+
+#[rustfmt::skip]
+const KEYS: &[&str] = &[
+    "from", "to", "creature", "width", "height", "step", "fall", "swims", "climbs", "opensDoors",
+    "creatureType", "include", "exclude", "goals", "fleeFrom", "fleeDistance", "random", "seed",
+    "tolerance", "searchDepth", "bestEffort", "explain", "why", "expect",
+];
+const MAX_LAYERS: usize = 64;
+
+/// A request, and what its answer is to say.
+#[derive(Clone)]
+pub(crate) struct Query {
+    pub(crate) request: Request,
+    /// An explained request has a partial path too, but its answer shows that only if asked.
+    pub(crate) shows_partial: bool,
+    creature: Option<Arc<CreatureType>>,
+}
+
+/// Who is to move. As flags, these are the defaults for a whole file.
+#[derive(Args, Clone, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+#[command(next_help_heading = "The body")]
+pub(crate) struct BodyOptions {
+    /// Use this creature's body and layers, such as wolf; the flags below change them
+    #[arg(long, value_name = "CODE")]
+    pub(crate) creature: Option<String>,
+    /// The body's width [default: 0.6]
+    #[arg(long, allow_negative_numbers = true)]
+    pub(crate) width: Option<f64>,
+    /// The body's height [default: 1.8]
+    #[arg(long, allow_negative_numbers = true)]
+    pub(crate) height: Option<f64>,
+    /// The greatest rise [default: 1]
+    #[arg(long, allow_negative_numbers = true)]
+    pub(crate) step: Option<f64>,
+    /// The greatest drop [default: 3]
+    #[arg(long, allow_negative_numbers = true)]
+    pub(crate) fall: Option<f64>,
+    /// Float across deep water [default: true]
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, default_missing_value = "true")]
+    pub(crate) swims: Option<bool>,
+    /// Use ladders [default: false]
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, default_missing_value = "true")]
+    pub(crate) climbs: Option<bool>,
+    /// Open doors and gates [default: false]
+    #[arg(long = "opensDoors", alias = "opens-doors", value_name = "BOOL", num_args = 0..=1, default_missing_value = "true")]
+    pub(crate) opens_doors: Option<bool>,
+    /// Whose block costs it pays: land, humanoid, heat-proof or sea [default: land]
+    #[arg(long = "creatureType", alias = "creature-type", value_name = "TYPE")]
+    pub(crate) creature_type: Option<String>,
+    /// Heed the links and regions of these layers
+    #[arg(long, value_name = "LAYER,...", value_delimiter = ',')]
+    #[serde(skip)]
+    pub(crate) include: Option<Vec<String>>,
+    /// Keep out of the regions, and off the links, of these layers
+    #[arg(long, value_name = "LAYER,...", value_delimiter = ',')]
+    #[serde(skip)]
+    pub(crate) exclude: Option<Vec<String>>,
+}
+
+/// How to search, and what to tell.
+#[derive(Args, Clone, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+#[command(next_help_heading = "The search")]
+pub(crate) struct SearchOptions {
+    /// Also accept a stance within N cells of the goal that can see it
+    #[arg(long, value_name = "N")]
+    pub(crate) tolerance: Option<u32>,
+    /// Give up after expanding N nodes [default: no limit]
+    #[arg(long = "searchDepth", alias = "search-depth", value_name = "N")]
+    pub(crate) search_depth: Option<u32>,
+    /// Without a path, give the one to the nearest place that can be reached
+    #[arg(
+        long = "bestEffort",
+        alias = "best-effort",
+        num_args = 0,
+        default_missing_value = "true"
+    )]
+    pub(crate) best_effort: Option<bool>,
+    /// Without a path, say what is in the way, and where
+    #[arg(long, num_args = 0, default_missing_value = "true")]
+    pub(crate) explain: Option<bool>,
+}
+
+/// By this project's name or the game's, such as `heat-proof` or `HeatProofCreature`.
+fn creature_kind(name: &str) -> Result<CreatureKind, String> {
+    let word = format!("{name:.40}").to_lowercase().replace(['-', '_', ' '], "");
+    match word.strip_suffix("creature").unwrap_or(&word) {
+        "land" | "default" => Ok(CreatureKind::Land),
+        "humanoid" => Ok(CreatureKind::Humanoid),
+        "heatproof" => Ok(CreatureKind::HeatProof),
+        "sea" => Ok(CreatureKind::Sea),
+        _ => Err(format!(
+            "the creature type must be land, humanoid, heat-proof or sea, not {name:.40}"
+        )),
+    }
+}
+
+/// The default body, with its ends still to be given.
+impl Default for Query {
+    fn default() -> Self {
+        let request = Request::new(Body::default(), Cell::default(), Cell::default());
+        Self { request, shows_partial: false, creature: None }
+    }
+}
+
+impl Query {
+    /// What a sentence calls its body: `game:wolf-male` is a wolf.
+    pub(crate) fn subject(&self) -> &str {
+        let path = self.creature.as_ref().map(|creature| super::split_domain(&creature.code).1);
+        path.and_then(|path| path.split('-').next()).unwrap_or("body")
+    }
+
+    pub(crate) fn between(mut self, from: Cell, goal: impl Into<Goal>) -> Self {
+        (self.request.start, self.request.goal) = (from.into(), goal.into());
+        self
+    }
+
+    /// This, but for what the options say.
+    pub(crate) fn with_body(
+        mut self,
+        options: &BodyOptions,
+        content: &Content,
+    ) -> Result<Self, String> {
+        let Request { body, layers, .. } = &mut self.request;
+        if let Some(code) = &options.creature {
+            let creature = self.creature.insert(content.first_creature(code)?);
+            (*body, *layers) = (creature.body, creature.layers.clone());
+        }
+        *body = body
+            .with_size(options.width.unwrap_or(body.width), options.height.unwrap_or(body.height))
+            .and_then(|sized| sized.with_step(options.step.unwrap_or(body.step)))
+            .and_then(|sized| sized.with_fall(options.fall.unwrap_or(body.fall)))
+            .map_err(|error| error.to_string())?
+            .swims(options.swims.unwrap_or(body.swims))
+            .climbs(options.climbs.unwrap_or(body.climbs))
+            .opens_doors(options.opens_doors.unwrap_or(body.opens_doors))
+            .of_kind(options.creature_type.as_deref().map_or(Ok(body.kind), creature_kind)?);
+        if options.include.is_some() || options.exclude.is_some() {
+            let include = options.include.as_deref().unwrap_or(layers.included());
+            let exclude = options.exclude.as_deref().unwrap_or(layers.excluded());
+            if include.len().max(exclude.len()) > MAX_LAYERS {
+                return Err(format!("include and exclude take at most {MAX_LAYERS} layers each"));
+            }
+            *layers = Layers::new(include, exclude);
+        }
+        Ok(self)
+    }
+
+    /// This, but for what the options say.
+    pub(crate) fn with_search(mut self, options: &SearchOptions) -> Result<Self, String> {
+        let request = &mut self.request;
+        request.tolerance = match options.tolerance.unwrap_or(request.tolerance) {
+            cells @ ..=MAX_TOLERANCE => cells,
+            cells => {
+                return Err(format!("tolerance must be from 0 to {MAX_TOLERANCE}, not {cells}"));
+            }
+        };
+        request.search_depth = options.search_depth.or(request.search_depth);
+        request.explained = options.explain.unwrap_or(request.explained);
+        self.shows_partial = options.best_effort.unwrap_or(self.shows_partial);
+        request.best_effort = request.explained || self.shows_partial;
+        Ok(self)
+    }
+
+    /// The request in a JSON object, with this one's values for the keys that it lacks.
+    /// `ignored` hears of each key that means nothing, unless it looks like a typo: that is an error.
+    pub(crate) fn read(
+        &self,
+        node: &Node,
+        content: &Content,
+        ignored: &mut dyn FnMut(&str, InputError),
+    ) -> Result<Self, InputError> {
+        check_keys(node.expect_object("a request")?, ignored)?;
+        let query = self.clone().between(cell(node.require("from")?, "from")?, goal(node)?);
+        let (include, exclude) = (layer_list(node, "include")?, layer_list(node, "exclude")?);
+        let (body, search) = (BodyOptions { include, exclude, ..node.read("")? }, node.read("")?);
+        let query = query.with_body(&body, content).and_then(|query| query.with_search(&search));
+        query.map_err(|cause| node.error(cause))
+    }
+}
+
+/// A mistyped key would silently give the path of another body.
+fn check_keys(node: &Node, ignored: &mut dyn FnMut(&str, InputError)) -> Result<(), InputError> {
+    let is_known = |name: &str| KEYS.iter().any(|key| key.eq_ignore_ascii_case(name));
+    for (name, value) in node.members().filter(|(name, _)| !is_known(name)) {
+        let typed = format!("{name:.40}").to_lowercase();
+        let distance = |key: &str| strsim::damerau_levenshtein(&key.to_lowercase(), &typed);
+        // A file's own label, such as `speed`, is too easily one letter from this one.
+        let likely = KEYS.iter().filter(|key| **key != "seed");
+        match likely.map(|key| (distance(key), key)).min() {
+            Some((1, likely)) if name.len() > 3 => {
+                return Err(value
+                    .error(format!("{name} is not a key of a request; did you mean {likely}?")));
+            }
+            _ => ignored(
+                name,
+                value.error(format!("{name:.40} is not a key of a request, and is ignored")),
+            ),
+        }
+    }
+    Ok(())
+}
+
+fn distance(node: &Node, key: &str) -> Result<f64, InputError> {
+    match node.require(key)?.read(key)? {
+        distance @ 0.0.. => Ok(distance),
+        distance => Err(node.error(format!("{key} must be at least 0, not {distance}"))),
+    }
+}
+
+fn goal(node: &Node) -> Result<Goal, InputError> {
+    match (node.given("to"), node.given("goals"), node.given("fleeFrom")) {
+        (Some(to), None, None) => Ok(Goal::Cell(cell(to, "to")?)),
+        (None, Some(goals), None) => match goals.items("goals")? {
+            cells if (1..=MAX_GOALS).contains(&cells.len()) => cells
+                .iter()
+                .map(|goal| cell(goal, "a goal"))
+                .collect::<Result<_, _>>()
+                .map(Goal::AnyOf),
+            cells => Err(goals.error(format!(
+                "goals must hold from 1 to {MAX_GOALS} cells, not {}",
+                cells.len()
+            ))),
+        },
+        (None, None, Some(threat)) => {
+            Ok(Goal::AwayFrom(cell(threat, "fleeFrom")?, distance(node, "fleeDistance")?))
+        }
+        (None, None, None) if node.given("random").is_some() => Ok(Goal::Random {
+            radius: distance(node, "random")?,
+            seed: node.field("seed")?.unwrap_or(0),
+        }),
+        _ => {
+            Err(node.error("a request needs exactly one of to, goals and fleeFrom, or else random"))
+        }
+    }
+}
