@@ -36,25 +36,28 @@ pub(super) struct Flags {
     /// Keep N creatures of a type alive, in place of the default population; repeatable
     #[arg(long, value_name = "CODE=N", value_parser = parse_spawn)]
     spawn: Vec<(String, u32)>,
-    /// Simulated players, who walk about and build
-    #[arg(long, value_name = "N", default_value_t = ServerOptions::default().bots)]
-    #[arg(value_parser = value_parser!(u32).range(..=10_000))]
-    bots: u32,
+    /// Simulated players, who walk about and build [default: 3]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(..=10_000))]
+    bots: Option<u32>,
+    /// Have the bots fly away over the land, at this many blocks a second
+    #[arg(long, value_name = "SPEED", value_parser = value_parser!(u32).range(..=1000))]
+    travel: Option<u32>,
     /// Block changes a second, near creatures
-    #[arg(long, value_name = "N", default_value_t = 0, value_parser = value_parser!(u32).range(..=100_000))]
-    edits: u32,
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(..=100_000))]
+    edits: Option<u32>,
     /// Extra path tasks a second, to goals 8 to 200 blocks away
-    #[arg(long, value_name = "N", default_value_t = 0, value_parser = value_parser!(u32).range(..=10_000_000))]
-    requests: u32,
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(..=10_000_000))]
+    requests: Option<u32>,
     /// Stop after this many seconds of ticking
     #[arg(long, value_name = "S", value_parser = parse_seconds)]
     duration: Option<Duration>,
     /// Write the status JSON here at the stop
     #[arg(long, value_name = "FILE")]
     report: Option<PathBuf>,
-    /// Only `off` has an effect: this version does not save
+    /// Where changes are kept, or `off` [default: a file in Saves for each world, and off with
+    /// --spawn, --bots, --travel, --edits or --requests]
     #[arg(long, value_name = "FILE")]
-    save: Option<String>,
+    save: Option<PathBuf>,
     /// Only `off` has an effect: this version does not serve HTTP
     #[arg(long, value_name = "ADDR")]
     listen: Option<String>,
@@ -86,30 +89,38 @@ impl Flags {
             fs::create_dir_all(folder).map_err(cannot("created", folder))?;
         }
         let sources = self.mods.sources(&[mods]);
-        Ok(ServerOptions {
+        let mut options = ServerOptions {
             config_file: Some(config),
             mod_folders: sources.paths,
             installed_game: sources.installed_game,
             world_settings: sources.settings,
             mod_config_folder: Some(data.join(MOD_CONFIG)),
             world_file: self.world.clone(),
+            save_file: None,
+            backup_folder: Some(data.join("Backups")),
             seed: self.seed as u64,
             size: self.size,
             spawn: self.spawn.clone(),
-            bots: self.bots,
-            edits_per_second: self.edits,
-            requests_per_second: self.requests,
+            bots: self.bots.unwrap_or(ServerOptions::default().bots),
+            travel_speed: self.travel.unwrap_or(0).into(),
+            edits_per_second: self.edits.unwrap_or(0),
+            requests_per_second: self.requests.unwrap_or(0),
             duration: self.duration,
-        })
+        };
+        let load = [self.bots, self.travel, self.edits, self.requests];
+        let has_load = !self.spawn.is_empty() || load.iter().any(Option::is_some);
+        options.save_file = match &self.save {
+            Some(path) => (!path.as_os_str().eq_ignore_ascii_case("off")).then(|| path.clone()),
+            None => (!has_load).then(|| options.default_save(&data)),
+        };
+        Ok(options)
     }
 }
 
 pub(super) fn run(flags: Flags) -> Result<(), Failure> {
     let _log = Log::start()?;
     log::info!("stratum-host {}", env!("CARGO_PKG_VERSION"));
-    for (flag, value, lacking) in
-        [("--save", &flags.save, "save"), ("--listen", &flags.listen, "serve HTTP")]
-    {
+    for (flag, value, lacking) in [("--listen", &flags.listen, "serve HTTP")] {
         if let Some(value) = value.as_ref().filter(|value| !value.eq_ignore_ascii_case("off")) {
             log::warn!("{flag} {value} is ignored: this version does not {lacking}");
         }
@@ -117,13 +128,14 @@ pub(super) fn run(flags: Flags) -> Result<(), Failure> {
     let options = flags.options()?;
     // A report that cannot be written should fail now, not after an hour's run.
     if let Some(path) = &flags.report {
-        let mut inputs = [&options.config_file, &options.world_file].into_iter().flatten();
+        let mut inputs =
+            [&options.config_file, &options.world_file, &options.save_file].into_iter().flatten();
         if inputs.any(|input| {
             input == path
                 || input.canonicalize().is_ok_and(|real| path.canonicalize().ok() == Some(real))
         }) {
             return Err(Failure::Usage(format!(
-                "--report {} would overwrite the config or the world",
+                "--report {} would overwrite the config, the world or the save",
                 path.display()
             )));
         }
@@ -143,6 +155,9 @@ pub(super) fn run(flags: Flags) -> Result<(), Failure> {
     for signal in [SIGINT, SIGTERM] {
         signal_hook::flag::register(signal, Arc::clone(&stop))?;
     }
+    // A limit on the size of files should fail a save, as a full disk does, not end the server.
+    #[cfg(unix)]
+    signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::default())?;
     let mut server = Server::start_with_stop_flag(&options, stop).map_err(|error| match error {
         StartError::Input(error) => Failure::Input(error),
         StartError::Population(message) => Failure::Usage(message),

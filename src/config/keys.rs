@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use crate::entity::CreatureSettings;
 use crate::nav::NavSettings;
 use crate::pathfinding::PathfindingSettings;
+use crate::world::WorldSettings;
 
 /// The settings in force, already checked.
 #[derive(Clone, Debug, PartialEq)]
@@ -12,13 +13,14 @@ pub(crate) struct Config {
     pub(crate) pathfinding: PathfindingSettings,
     pub(crate) navigation: NavSettings,
     pub(crate) creatures: CreatureSettings,
+    pub(crate) world: WorldSettings,
     pub(crate) thread_report_ms: u32,
 }
 
 impl Default for Config {
     fn default() -> Self {
-        let (pathfinding, navigation, creatures) = Default::default();
-        Self { pathfinding, navigation, creatures, thread_report_ms: 2000 }
+        let (pathfinding, navigation, creatures, world) = Default::default();
+        Self { pathfinding, navigation, creatures, world, thread_report_ms: 2000 }
     }
 }
 
@@ -97,6 +99,21 @@ pub(super) const KEYS: &[Key] = &[
         path: "Performance.Creatures.ActiveDistanceBlocks",
         field: Field::Count(|config| &mut config.creatures.active_distance_blocks, ANY),
         comment: "Creatures farther than this from every player are inactive. 0 is never.",
+    },
+    Key {
+        path: "World.SaveIntervalSeconds",
+        field: Field::Count(|config| &mut config.world.save_interval_seconds, 86_400),
+        comment: "How often the world is saved. 0 turns the timer off.",
+    },
+    Key {
+        path: "World.LoadDistanceBlocks",
+        field: Field::Count(|config| &mut config.world.load_distance_blocks, 1024),
+        comment: "Land this near to a player is kept loaded.",
+    },
+    Key {
+        path: "World.UnloadAfterSeconds",
+        field: Field::Count(|config| &mut config.world.unload_after_seconds, 3600),
+        comment: "Land that nobody has needed for this long is unloaded.",
     },
     Key {
         path: "Logging.ThreadReportMs",

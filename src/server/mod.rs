@@ -9,14 +9,19 @@ mod handle;
 mod load;
 mod memory;
 mod mod_watcher;
+mod opening;
 mod options;
 mod plugin;
 mod population;
+mod save;
 mod simulation;
 mod spawner;
+mod stage;
 mod start;
 mod status;
+mod streaming;
 mod tick_loop;
+mod travel;
 mod waiting;
 
 pub(crate) use commands::{Output, Reply, is_built_in_command};
@@ -24,7 +29,9 @@ pub use handle::ServerHandle;
 pub use options::{ServerOptions, StartError};
 pub(crate) use plugin::{News, Plugin};
 pub(crate) use population::MAX_ENTITIES;
-pub(crate) use simulation::{Simulation, Stage};
+pub(crate) use simulation::Simulation;
+pub(crate) use stage::Stage;
+pub(crate) use streaming::{Hold, WorldStats};
 pub use tick_loop::Server;
 
 #[cfg(test)]

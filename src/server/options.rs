@@ -23,6 +23,11 @@ pub struct ServerOptions {
     pub mod_config_folder: Option<PathBuf>,
     /// A world file. Without one, terrain is generated.
     pub world_file: Option<PathBuf>,
+    /// Where changes are kept; it is created if it is missing. Without one, nothing is saved.
+    /// A save of terrain brings its own seed and size.
+    pub save_file: Option<PathBuf>,
+    /// Where `/backup` writes. Without one, a folder `Backups` beside the save.
+    pub backup_folder: Option<PathBuf>,
     /// Fixes the terrain, and every random choice of the creatures.
     pub seed: u64,
     /// The side of generated terrain, in blocks.
@@ -31,6 +36,8 @@ pub struct ServerOptions {
     pub spawn: Vec<(String, u32)>,
     /// Simulated players.
     pub bots: u32,
+    /// Above 0, the bots fly away over the land at this many blocks a second.
+    pub travel_speed: f64,
     /// Extra block changes each second, near creatures.
     pub edits_per_second: u32,
     /// Extra path tasks each second.
@@ -48,10 +55,13 @@ impl Default for ServerOptions {
             world_settings: Vec::new(),
             mod_config_folder: None,
             world_file: None,
+            save_file: None,
+            backup_folder: None,
             seed: 1,
             size: 512,
             spawn: Vec::new(),
             bots: 3,
+            travel_speed: 0.0,
             edits_per_second: 0,
             requests_per_second: 0,
             duration: None,
@@ -74,7 +84,7 @@ impl ServerOptions {
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum StartError {
-    /// The config, a mod folder or the world is wrong.
+    /// The config, a mod folder, the world or the save is wrong.
     #[error(transparent)]
     Input(#[from] InputError),
     /// The creatures or bots asked for are unknown, or too many.

@@ -1,28 +1,29 @@
 //! The state that a tick advances, and the order in which it does.
 //!
-//! It starts no thread and reads only the injected clock. Whoever owns it ticks the workers
-//! and the builder, on threads or by hand.
+//! It starts no thread and reads only the injected clock. Whoever owns it ticks the workers,
+//! the builder and the world's I/O, on threads or by hand.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::mem::take;
 use std::sync::Arc;
 use std::time::Duration;
 
 use super::builders::Builders;
 use super::load::BulkRequests;
+use super::opening::Opened;
 use super::population::Population;
 use super::spawner::Spawner;
+pub(super) use super::stage::Stage;
+use super::streaming::Streamer;
+use super::travel::Travel;
 use super::{MAX_ENTITIES, News, Plugin, ServerOptions, StartError};
 use crate::config::Config;
 use crate::entity::{Entities, spawn_point};
 use crate::mods::Content;
 use crate::nav::{Edit, NavMap};
 use crate::pathfinding::PathQueue;
-use crate::threads::{Clock, Timings};
-use crate::world::{Block, Cell, EntityId, Placement, World};
-
-/// Plug-ins hear of no more block changes than this in one tick.
-const MAX_CHANGES_TOLD: usize = 4096;
+use crate::threads::{Clock, Laps, Timings};
+use crate::world::{Cell, EntityId, World};
 
 pub(crate) struct Simulation {
     pub(super) config: Config,
@@ -30,105 +31,90 @@ pub(crate) struct Simulation {
     pub(crate) content: Arc<Content>,
     pub(crate) stage: Stage,
     pub(crate) queue: PathQueue,
+    /// What each mod's script keeps in the save, by modid. An absent mod's data stays.
+    pub(crate) script_data: BTreeMap<String, Arc<serde_json::Value>>,
+    pub(crate) laps: Laps,
     pub(super) sync_times: Timings,
     pub(super) edit_to_visible: Timings,
-    population: Population,
+    pub(super) streamer: Streamer,
+    pub(super) population: Population,
     /// `None` when the population was given on the command line.
-    spawner: Option<Spawner>,
+    pub(super) spawner: Option<Spawner>,
+    pub(super) travel: Travel,
     builders: Builders,
     requests: BulkRequests,
     /// The last edit of each tick that had any, and when that was, until it is visible.
     unseen_edits: VecDeque<(Edit, Duration)>,
 }
 
-/// The blocks, with the two things that have to hear of every change to them.
-pub(crate) struct Stage {
-    pub(crate) world: World,
-    pub(crate) map: NavMap,
-    pub(crate) entities: Entities,
-    pub(super) edits: u64,
-    /// The cells that have changed since the plug-ins last looked, with what they held.
-    changes: Vec<(Cell, Block)>,
-}
-
-impl Stage {
-    /// Puts a block in every cell between two, and returns how many that changed.
-    pub(super) fn fill(&mut self, from: Cell, to: Cell, block: &Block) -> u64 {
-        let before = self.edits;
-        for cell in from.through(to) {
-            let old = self.world.block(cell).cloned();
-            if self.world.set_block(cell, block) {
-                self.map.block_changed(cell);
-                self.note_change(cell, old);
-            }
-        }
-        if self.edits > before {
-            self.entities.disturb(from, to);
-        }
-        self.edits - before
-    }
-
-    /// Puts one block in a cell, and its other parts around it if it is a door or a multiblock.
-    pub(crate) fn place(&mut self, cell: Cell, block: &Block) {
-        for (cell, part) in Placement::default().assemble(cell, block) {
-            self.fill(cell, cell, &part);
-        }
-    }
-
-    fn note_change(&mut self, cell: Cell, old: Option<Block>) {
-        self.edits += 1;
-        self.changes
-            .extend(old.filter(|_| self.changes.len() < MAX_CHANGES_TOLD).map(|old| (cell, old)));
-    }
-
-    fn swing_doors(&mut self) {
-        for (cell, old) in self.entities.swing_doors(&mut self.world, &mut self.map) {
-            self.note_change(cell, Some(old));
-        }
-    }
-}
-
 impl Simulation {
-    /// Spawns the population, and builds the first iteration for its bodies.
-    pub(super) fn new(
+    /// A world that is all in memory, with no save.
+    #[cfg(test)]
+    pub(crate) fn new(
         world: World,
         content: Arc<Content>,
         config: Config,
         options: &ServerOptions,
         clock: Arc<dyn Clock>,
     ) -> Result<Self, StartError> {
+        let village = world.village.clone();
+        let store = Arc::new(crate::world::store::Whole(world));
+        Self::open(Opened::unsaved(store, village), content, config, options, clock)
+    }
+
+    /// Loads the land around the world's home, restores what the save holds there, spawns what
+    /// the population lacks, and builds the first iteration for its bodies.
+    pub(super) fn open(
+        Opened { store, village, save, globals, herds }: Opened,
+        content: Arc<Content>,
+        config: Config,
+        options: &ServerOptions,
+        clock: Arc<dyn Clock>,
+    ) -> Result<Self, StartError> {
+        let (min, max) = store.bounds();
+        let home = village.as_ref().map_or_else(|| store.spawn(&*content), |found| found.centre);
+        let place = if village.is_some() { "The village is" } else { "The players start" };
+        log::info!("{place} at {home}");
+        let mut world = World::empty(min, max);
+        world.village = village;
+
         let mut entities = Entities::new(config.creatures.clone(), options.seed);
-        let mut population = Population::new(&content, &world, options)?;
-        population.spawn_all(&world, &mut entities, clock.now());
-
+        entities.reserve_ids(globals.last_entity_id);
         let mut map = NavMap::new(&config.navigation);
-        let (min, max) = world.bounds();
-        map.area_changed(min, max);
-        population.bodies().for_each(|body| map.prepare(body));
-        map.set_use_async_iterations(false);
-        map.sync(&world);
-        map.set_use_async_iterations(config.navigation.use_async_iterations);
+        let links = globals.links.into_iter().map(|(name, link)| map.set_link(&name, link));
+        let mut refused: Vec<_> = links.filter_map(Result::err).collect();
+        let regions = globals.regions.into_iter().map(|(name, area)| map.set_region(&name, area));
+        refused.extend(regions.filter_map(Result::err));
+        refused.iter().for_each(|error| log::warn!("A saved link or region is left out: {error}"));
+        content.apply_overlays(None, &mut map);
 
-        let mut stage = Stage { world, map, entities, edits: 0, changes: Vec::new() };
-        let mut spawner = options.spawn.is_empty().then(|| Spawner::new(options.seed));
-        if let Some(spawner) = spawner.as_mut().filter(|_| options.world_file.is_none()) {
-            spawner.populate_terrain(&content, &mut stage, clock.now());
-        }
-        stage.entities.happenings.clear();
-        Ok(Self {
-            spawner,
+        let stage = Stage::new(world, map, entities, home, clock.now());
+        let mut simulation = Self {
+            population: Population::new(&content, &stage, options, herds)?,
+            spawner: options.spawn.is_empty().then(|| Spawner::new(options.seed)),
+            streamer: Streamer::new(store, save, options.backup_folder(), clock.now()),
             queue: PathQueue::new(config.pathfinding.clone(), stage.map.reader(), clock.clone()),
+            travel: Travel::new(options),
             builders: Builders::new(&content, options),
             requests: BulkRequests::new(options),
-            stage,
+            script_data: globals.script_data,
+            laps: Laps::new(clock.clone()),
             sync_times: Timings::default(),
             edit_to_visible: Timings::default(),
             unseen_edits: VecDeque::new(),
+            stage,
             config,
             clock,
             content,
-            population,
-        })
+        };
+        let new_plots = simulation.load_at_start(simulation.population.first_area());
+        let Self { population, stage, clock, .. } = &mut simulation;
+        population.spawn_all(stage, clock.now());
+        population.bodies().for_each(|body| stage.map.prepare(body));
+        simulation.map_at_start();
+        new_plots.into_iter().for_each(|plot| simulation.populate(plot));
+        simulation.stage.entities.happenings.clear();
+        Ok(simulation)
     }
 
     pub(super) fn configure(&mut self, config: Config) {
@@ -140,8 +126,12 @@ impl Simulation {
 
     /// Spawns the first type that a code matches, with its feet in a cell.
     pub(crate) fn spawn(&mut self, code: &str, cell: Cell) -> Result<EntityId, String> {
-        let (kind, Stage { world, entities, .. }) =
-            (&self.content.creatures_matching(code)?[0], &mut self.stage);
+        let kind = &self.content.creatures_matching(code)?[0];
+        if self.stage.is_unloaded(cell) {
+            self.stage.load_cells([cell])?;
+            return Err(format!("{cell} is not loaded yet"));
+        }
+        let Stage { world, entities, .. } = &mut self.stage;
         if entities.len() >= MAX_ENTITIES {
             return Err(format!("there are {MAX_ENTITIES} entities, which is the limit"));
         }
@@ -150,44 +140,59 @@ impl Simulation {
         let position = position.ok_or_else(|| {
             format!("{} does not fit at {cell}: blocks are in the way", kind.code)
         })?;
-        Ok(entities.spawn(kind, position, self.clock.now()))
+        let id = entities.spawn(kind, position, self.clock.now());
+        self.streamer.tended.insert(id);
+        Ok(id)
     }
 
     /// Living creatures take their new types. Blocks that stand in the world keep their shapes.
     pub(super) fn replace_content(&mut self, content: Arc<Content>) {
+        self.lay_down_orphans(&content);
         self.stage.entities.retype(
             |code| content.creature(code).cloned(),
             &mut self.queue,
             self.clock.now(),
         );
         self.population.retype(&content);
+        content.apply_overlays(Some(&self.content), &mut self.stage.map);
         self.content = content;
+        self.wake_orphans();
     }
 
     pub(super) fn tick(&mut self, plugins: &mut [Box<dyn Plugin>]) {
         let now = self.clock.now();
         let Stage { world, map, entities, .. } = &mut self.stage;
         entities.advance(world, map, &mut self.queue, now);
+        self.laps.lap("creatures");
         self.requests.submit(world, entities, &mut self.queue);
+        self.travel.fly(&mut self.stage);
+        self.laps.lap("made-up load");
 
         self.stage.swing_doors();
         self.builders.build(&mut self.stage);
-        let Stage { world, entities, .. } = &mut self.stage;
-        let gone = entities.reap(&mut self.queue, now);
-        self.population.replace(&gone, world, entities, now);
-
+        self.laps.lap("block changes");
+        let gone = self.stage.entities.reap(&mut self.queue, now);
+        self.population.replace(&gone, &mut self.stage, now);
         if let Some(spawner) = &mut self.spawner {
             spawner.tick(&self.content, &mut self.stage, now);
         }
+        self.laps.lap("spawning");
         let news = News {
             happenings: take(&mut self.stage.entities.happenings),
             changes: take(&mut self.stage.changes),
             calls: take(&mut self.stage.entities.script_calls),
         };
         plugins.iter_mut().for_each(|plugin| plugin.tick(self, &news));
+        self.laps.lap("scripts");
 
+        self.stream();
+        self.laps.lap("chunks");
         self.sync_navigation();
+        self.laps.lap("navigation sync");
         self.queue.maintain();
+        self.laps.lap("queue");
+        self.save_if_due();
+        self.laps.lap("saving");
     }
 
     fn sync_navigation(&mut self) {

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use glam::DVec3;
 
+use super::streaming::Plot;
 use super::{MAX_ENTITIES, Stage};
 use crate::entity::{
     CreatureType, Habitat, TICKS_PER_SECOND, dry_point, habitat_point, hour_of_day,
@@ -16,13 +17,14 @@ use crate::world::{Block, Cell, Random, SEA_LEVEL};
 /// Each rule is tried once in this many ticks.
 const PERIOD: usize = TICKS_PER_SECOND as usize;
 const MAX_DISTANCE: f64 = 64.0;
-/// The side of the game's chunks, which `triesPerChunk` counts by.
-const CHUNK: usize = 32;
 /// How far from its leader the rest of a herd appears.
 const HERD_SPREAD: f64 = 4.0;
-const MAX_WORLDGEN_SPAWNS: usize = 5000;
+/// For one plot, which is one of the game's chunks, and what `triesPerChunk` counts by.
+const MAX_WORLDGEN_SPAWNS: usize = 20;
+const MAX_WORLDGEN_TRIES: usize = 64;
 
 pub(super) struct Spawner {
+    seed: u64,
     ticks: usize,
     random: Random,
     pieces: Vec<Piece>,
@@ -30,24 +32,31 @@ pub(super) struct Spawner {
 
 impl Spawner {
     pub(super) fn new(seed: u64) -> Self {
-        Self { ticks: 0, random: Random::new(seed ^ 0x5BA3), pieces: Vec::new() }
+        Self { seed, ticks: 0, random: Random::new(seed ^ 0x5BA3), pieces: Vec::new() }
     }
 
-    pub(super) fn populate_terrain(&mut self, content: &Content, stage: &mut Stage, now: Duration) {
-        let ((min, max), limit) =
-            (stage.world.bounds(), stage.entities.len() + MAX_WORLDGEN_SPAWNS);
-        let chunks = (min.z..=max.z)
-            .step_by(CHUNK)
-            .flat_map(|z| (min.x..=max.x).step_by(CHUNK).map(move |x| (x, z)));
-        for (x, z) in chunks {
-            for rule in content.spawn_rules.iter().filter(|rule| rule.at_worldgen) {
-                for _ in 0..rule.tries_per_chunk.draw(&mut self.random) {
-                    let [dx, dz] = [(); 2].map(|()| self.random.whole(0..=CHUNK as i32 - 1));
-                    let room = limit.saturating_sub(stage.entities.len());
-                    self.spawn_herd(rule, Cell::new(x + dx, 0, z + dz), room, content, stage, now);
-                }
+    /// Spawns at most `room` creatures in a plot of new terrain, by chances of its own.
+    pub(super) fn populate_terrain(
+        &mut self,
+        plot: Plot,
+        room: usize,
+        content: &Content,
+        stage: &mut Stage,
+        now: Duration,
+    ) {
+        let (corner, limit) =
+            (plot.corners().0, stage.entities.len() + room.min(MAX_WORLDGEN_SPAWNS));
+        let own = Random::at(self.seed ^ 0x5BA3, corner.x, corner.z);
+        let usual = std::mem::replace(&mut self.random, own);
+        for rule in content.spawn_rules.iter().filter(|rule| rule.at_worldgen) {
+            for _ in (0..rule.tries_per_chunk.draw(&mut self.random)).take(MAX_WORLDGEN_TRIES) {
+                let [x, z] =
+                    [corner.x, corner.z].map(|at| self.random.whole(at..=at + Plot::SIDE - 1));
+                let room = limit.saturating_sub(stage.entities.len());
+                self.spawn_herd(rule, Cell::new(x, 0, z), room, content, stage, now);
             }
         }
+        self.random = usual;
     }
 
     pub(super) fn tick(&mut self, content: &Content, stage: &mut Stage, now: Duration) {

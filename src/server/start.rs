@@ -2,14 +2,27 @@
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
+use std::time::Duration;
 
 use super::handle::Message;
 use super::mod_watcher::ModWatcher;
+use super::opening::Opened;
 use super::{Server, ServerOptions, Simulation, StartError};
 use crate::config::{Config, ConfigFiles, ConfigWatcher};
 use crate::mods::{Content, Loader, Severity};
-use crate::threads::SystemClock;
-use crate::world::World;
+use crate::threads::{Clock, SystemClock};
+
+/// Game time, which goes on from where the save left it.
+struct GameClock {
+    saved: Duration,
+    running: SystemClock,
+}
+
+impl Clock for GameClock {
+    fn now(&self) -> Duration {
+        self.saved + self.running.now()
+    }
+}
 
 impl Server {
     /// Loads the config, the mods and the world, spawns the population, and starts the threads.
@@ -27,14 +40,19 @@ impl Server {
         let files = options.config_file.as_deref().map(ConfigFiles::open).transpose()?;
         let files = files.inspect(|(_, report)| report.log()).map(|(files, _)| files);
         let config = files.as_ref().map_or_else(Config::default, |files| files.config.clone());
-        let (content, world) = load(options)?;
-        let simulation =
-            Simulation::new(world, content, config, options, Arc::new(SystemClock::default()))?;
+        let content = load_mods(options)?;
+        let opened = Opened::new(options, &content)?;
+        let clock = GameClock { saved: opened.globals.clock, running: SystemClock::default() };
+        let simulation = Simulation::open(opened, content, config, options, Arc::new(clock))?;
+        if let Some(guesses) = simulation.content.describe_guesses() {
+            log::warn!("{guesses}");
+        }
 
         let mut server = Self::new(simulation, options, stop);
         let handle = server.handle();
         server.match_threads_to_config()?;
         server.threads.add_thread("nav-builder", server.simulation.stage.map.builder())?;
+        server.threads.add_thread("world-io", server.simulation.io())?;
         server.threads.add_thread("memory", server.memory.clone())?;
         if !options.mod_folders.is_empty() {
             let handle = handle.clone();
@@ -54,7 +72,7 @@ impl Server {
     }
 }
 
-fn load(options: &ServerOptions) -> Result<(Arc<Content>, World), StartError> {
+fn load_mods(options: &ServerOptions) -> Result<Arc<Content>, StartError> {
     let content = Loader::open(&options.mod_sources())?.finish();
     for problem in &content.report.problems {
         log::log!(
@@ -68,21 +86,5 @@ fn load(options: &ServerOptions) -> Result<(Arc<Content>, World), StartError> {
         .iter()
         .filter(|report| report.loaded)
         .for_each(|report| log::info!("Loaded {report}"));
-
-    let (world, source) = match &options.world_file {
-        Some(path) => (World::open(path, &content)?, path.display().to_string()),
-        None => (
-            World::generate(options.seed, options.size, &content),
-            format!("seed {}", options.seed),
-        ),
-    };
-    let (min, max) = world.bounds();
-    log::info!("World from {source}: {min} to {max}");
-    if let Some(village) = &world.village {
-        log::info!("The village is at {}", village.centre);
-    }
-    if let Some(guesses) = content.describe_guesses() {
-        log::warn!("{guesses}");
-    }
-    Ok((Arc::new(content), world))
+    Ok(Arc::new(content))
 }

@@ -42,6 +42,11 @@ impl World {
         formats::open(path, catalog)
     }
 
+    /// The box between two cells, with no chunk loaded.
+    pub(crate) fn empty(min: Cell, max: Cell) -> Self {
+        Self { blocks: Blocks::default(), min, max, village: None, file: None }
+    }
+
     /// The world between two cells, from the sections that `chunk_at` gives for each chunk's
     /// corner, from the bottom up. `min.y` and `max.y + 1` are multiples of 16.
     pub(super) fn from_chunks(
@@ -99,6 +104,11 @@ impl World {
 
     pub(crate) fn blocks(&self) -> &Blocks {
         &self.blocks
+    }
+
+    /// For loading and unloading chunks.
+    pub(crate) fn blocks_mut(&mut self) -> &mut Blocks {
+        &mut self.blocks
     }
 }
 

@@ -15,6 +15,7 @@ mod grid;
 mod live;
 mod random;
 mod section;
+mod settings;
 mod source;
 pub(crate) mod store;
 mod terrain;
@@ -32,8 +33,11 @@ pub(crate) use grid::Grid;
 pub use live::World;
 pub(crate) use random::Random;
 pub use section::Section;
+pub(crate) use settings::WorldSettings;
 pub use source::{BlockSource, ChunkState};
-pub(crate) use terrain::{Area, MAX_SIZE, MIN_SIZE, SEA_LEVEL};
+pub(crate) use terrain::{
+    Area, GENERATOR_VERSION, MAX_SIZE, MIN_SIZE, SEA_LEVEL, Terrain, Village,
+};
 
 #[cfg(test)]
 pub(crate) mod scene;

@@ -53,7 +53,7 @@ pub(crate) fn open(
     Ok(Arc::new(Whole(formats::open(path, catalog)?)))
 }
 
-struct Whole(World);
+pub(crate) struct Whole(pub(crate) World);
 
 impl ChunkStore for Whole {
     fn format(&self) -> &'static str {

@@ -1,5 +1,16 @@
-//! `/save` and `/backup`.
+//! Commands that write the save, or a copy of it. They reply once that is durable.
 
-use super::Command;
+use super::{Action, Command};
 
-pub(super) const COMMANDS: &[Command] = &[];
+pub(super) const COMMANDS: &[Command] = &[
+    Command {
+        usage: "save",
+        about: "save the world now",
+        action: Action::Later(|server, _, reply| server.simulation.save(reply)),
+    },
+    Command {
+        usage: "backup",
+        about: "save, and copy the save to the Backups folder",
+        action: Action::Later(|server, _, reply| server.simulation.back_up(reply)),
+    },
+];

@@ -1,33 +1,61 @@
 //! Trees: at most one in each plot of a grid, thick in woods and sparse between them.
 
-use super::Palette;
 use super::land::Land;
-use crate::world::{Random, World};
+use super::{Draft, Palette};
+use crate::world::{Block, Random};
 
 const PLOT: i32 = 8;
 /// The side of a wood or a clearing, in plots.
 const STAND: i32 = 6;
+/// How far a crown reaches from its trunk.
+const CROWN: i32 = 2;
 
-pub(super) fn plant(world: &mut World, land: &Land, seed: u64, palette: &Palette) {
-    let log = palette.get("log-grown-oak-ud");
-    let branches = palette.get("leavesbranchy-grown-oak");
-    let leaves = palette.get("leaves-grown-oak");
-    let plots = world.bounds().1.x / PLOT + 1;
-    for (x, z) in (0..plots * plots).map(|plot| (plot % plots, plot / plots)) {
-        let density = Random::at(seed ^ 1, x / STAND, z / STAND).between(0.0, 1.0).powi(2);
-        let mut random = Random::at(seed ^ 2, x, z);
-        let root = land.tree_root(x * PLOT + random.whole(1..=6), z * PLOT + random.whole(1..=6));
-        let Some(root) = root.filter(|_| random.chance(density)) else { continue };
+pub(super) struct Trees {
+    seed: u64,
+    last_plot: i32,
+    log: Block,
+    branches: Block,
+    leaves: Block,
+}
 
+impl Trees {
+    /// For terrain whose x and z run from 0 to `max`.
+    pub(super) fn new(seed: u64, max: i32, palette: &Palette) -> Self {
+        Self {
+            seed,
+            last_plot: max / PLOT,
+            log: palette.get("log-grown-oak-ud"),
+            branches: palette.get("leavesbranchy-grown-oak"),
+            leaves: palette.get("leaves-grown-oak"),
+        }
+    }
+
+    /// Plants every tree that reaches into a chunk. All chunks take the plots in the same
+    /// order, so they agree where crowns meet.
+    pub(super) fn plant(&self, draft: &mut Draft, land: &Land) {
+        let [xs, zs] = [0, 1].map(|axis| {
+            let (min, max) = (draft.area.min[axis] - CROWN, draft.area.max[axis] + CROWN);
+            min.max(0) / PLOT..=self.last_plot.min(max / PLOT)
+        });
+        for z in zs {
+            xs.clone().for_each(|x| self.plant_plot(x, z, draft, land));
+        }
+    }
+
+    fn plant_plot(&self, x: i32, z: i32, draft: &mut Draft, land: &Land) {
+        let density = Random::at(self.seed ^ 1, x / STAND, z / STAND).between(0.0, 1.0).powi(2);
+        let mut random = Random::at(self.seed ^ 2, x, z);
+        let (x, z) = (x * PLOT + random.whole(1..=6), z * PLOT + random.whole(1..=6));
+        let Some(root) = random.chance(density).then(|| land.tree_root(x, z)).flatten() else {
+            return;
+        };
         let top = root.offset(0, random.whole(4..=6), 0);
-        for cell in top.offset(-2, -1, -2).through(top.offset(2, 2, 2)) {
+        for cell in top.offset(-CROWN, -1, -CROWN).through(top.offset(CROWN, 2, CROWN)) {
             let reach = (cell.x - top.x).abs() + (cell.y - top.y).abs() + (cell.z - top.z).abs();
-            if reach <= 3 && world.block(cell).is_some_and(|block| !block.shape().is_solid()) {
-                world.set_block(cell, if reach <= 1 { &branches } else { &leaves });
+            if reach <= 3 && draft.block(cell).is_some_and(|block| !block.shape().is_solid()) {
+                draft.put(cell, if reach <= 1 { &self.branches } else { &self.leaves });
             }
         }
-        for cell in root.through(top) {
-            world.set_block(cell, &log);
-        }
+        root.through(top).for_each(|cell| draft.put(cell, &self.log));
     }
 }

@@ -1,7 +1,7 @@
 //! The village: houses with doors and ladders, and fenced pens, on level ground.
 
-use super::Palette;
-use crate::world::{Cell, World};
+use super::{Draft, Palette};
+use crate::world::{Block, Cell};
 
 pub(super) const VILLAGE_RADIUS: i32 = 26;
 
@@ -25,42 +25,77 @@ impl Area {
         Self { min: [min.x, min.z], max: [max.x, max.z] }
     }
 
+    /// The square that reaches `radius` columns from a cell.
+    pub(crate) fn around(cell: Cell, radius: i32) -> Self {
+        Self::between(cell, cell).grown(radius)
+    }
+
+    pub(crate) fn grown(self, columns: i32) -> Self {
+        Self {
+            min: self.min.map(|value| value.saturating_sub(columns)),
+            max: self.max.map(|value| value.saturating_add(columns)),
+        }
+    }
+
+    /// The columns that both have.
+    pub(crate) fn within(self, other: Self) -> Option<Self> {
+        let min = [0, 1].map(|i| self.min[i].max(other.min[i]));
+        let max = [0, 1].map(|i| self.max[i].min(other.max[i]));
+        (min[0] <= max[0] && min[1] <= max[1]).then_some(Self { min, max })
+    }
+
     pub(crate) fn contains(&self, cell: Cell) -> bool {
         (self.min[0]..=self.max[0]).contains(&cell.x)
             && (self.min[1]..=self.max[1]).contains(&cell.z)
     }
 }
 
+pub(super) struct Buildings {
+    pub(super) village: Village,
+    /// Boxes to fill, in order.
+    fills: Vec<(Cell, Cell, Block)>,
+}
+
 struct Site<'a> {
-    world: &'a mut World,
+    fills: Vec<(Cell, Cell, Block)>,
     palette: &'a Palette<'a>,
     origin: Cell,
 }
 
-pub(super) fn build(world: &mut World, centre: Cell, palette: &Palette) -> Village {
-    let radius = VILLAGE_RADIUS;
-    let mut site = Site { world, palette, origin: centre };
-    site.fill("cobblestone-granite", [-radius, -1, -1], [radius, -1, 1]);
-    site.fill("cobblestone-granite", [-1, -1, -radius], [1, -1, radius]);
-    for (x, z) in [(-22, -11), (-11, -11), (5, -11), (16, -11), (-11, -23), (5, -23)] {
-        site.origin = centre.offset(x, 0, z);
-        site.house();
+impl Buildings {
+    pub(super) fn plan(centre: Cell, palette: &Palette) -> Self {
+        let radius = VILLAGE_RADIUS;
+        let mut site = Site { fills: Vec::new(), palette, origin: centre };
+        site.fill("cobblestone-granite", [-radius, -1, -1], [radius, -1, 1]);
+        site.fill("cobblestone-granite", [-1, -1, -radius], [1, -1, radius]);
+        for (x, z) in [(-22, -11), (-11, -11), (5, -11), (16, -11), (-11, -23), (5, -23)] {
+            site.origin = centre.offset(x, 0, z);
+            site.house();
+        }
+        let pens = [(-22, 5, 13), (4, 5, 9), (15, 5, 9)].map(|(x, z, side)| {
+            site.origin = centre.offset(x, 0, z);
+            site.pen(side)
+        });
+        let village = Village { centre, grounds: Area::around(centre, radius), pens: pens.into() };
+        Self { village, fills: site.fills }
     }
-    let pens = [(-22, 5, 13), (4, 5, 9), (15, 5, 9)].map(|(x, z, side)| {
-        site.origin = centre.offset(x, 0, z);
-        site.pen(side)
-    });
-    let grounds =
-        Area::between(centre.offset(-radius, 0, -radius), centre.offset(radius, 0, radius));
-    Village { centre, grounds, pens: pens.into() }
+
+    /// Builds what stands in one chunk.
+    pub(super) fn raise(&self, draft: &mut Draft) {
+        for (from, to, block) in &self.fills {
+            if let Some(Area { min, max }) = Area::between(*from, *to).within(draft.area) {
+                let (from, to) =
+                    (Cell::new(min[0], from.y, min[1]), Cell::new(max[0], to.y, max[1]));
+                from.through(to).for_each(|cell| draft.put(cell, block));
+            }
+        }
+    }
 }
 
 impl Site<'_> {
     fn fill(&mut self, code: &str, from: [i32; 3], to: [i32; 3]) {
-        let block = self.palette.get(code);
-        for cell in Cell::from(from).through(to.into()) {
-            self.world.set_block(self.origin.offset(cell.x, cell.y, cell.z), &block);
-        }
+        let [from, to] = [from, to].map(|[x, y, z]| self.origin.offset(x, y, z));
+        self.fills.push((from, to, self.palette.get(code)));
     }
 
     fn put(&mut self, code: &str, at: [i32; 3]) {
