@@ -1,4 +1,4 @@
-"""real_data.py BINARY DATA CASES: checks the program on mods, schematics and scenes that are not in the repository."""
+"""real_data.py BINARY DATA CASES: checks the program on mods, worlds and scenes that are not in the repository."""
 
 import json
 import math
@@ -68,6 +68,54 @@ def schematics() -> Iterator[Check]:
         yield f"only a villager reaches the bed in {house}", outcomes == ["found", "unreachable"]
 
 
+def typed(cell: list[int]) -> str:
+    return ",".join(map(str, cell))
+
+
+def fingerprint(folder: Path) -> list[tuple[Path, int, int]]:
+    return [(path, path.stat().st_size, path.stat().st_mtime_ns) for path in sorted(folder.rglob("*"))]
+
+
+def worlds(scratch: Path) -> Iterator[Check]:
+    """Reads writable copies, so that a side file would show."""
+    copies = Path(shutil.copytree(DATA / "worlds", scratch / "worlds", copy_function=shutil.copyfile))
+    for path in [copies, *copies.rglob("*")]:
+        path.chmod(0o755)
+    before = fingerprint(copies)
+    facts = [json.loads(line) for line in (copies / "facts.jsonl").read_text().splitlines()]
+    for world in sorted({fact["world"] for fact in facts}):
+        own = [fact for fact in facts if fact["world"] == world]
+        info = run("world", "info", copies / world, *(f"--at={typed(fact['at'])}" for fact in own))
+        yield f"all of {world} is readable", info["errors"] == []
+        for fact, code, recipe in zip(own, info["at"], info["recipes"], strict=True):
+            state = ",".join(f"{key}={value}" for key, value in sorted(fact.get("state", {}).items()))
+            expected = f"{fact['block']}[{state}]" if state else fact["block"]
+            yield f"{world} has {expected} at {fact['at']}", (code, recipe) == (fact["block"], expected)
+        placed = sum(count for code, count in info["blocks"].items() if not code.endswith((":air", "_air")))
+        unknown = sum(info["unknown"].values())
+        yield f"{unknown} of the {placed} blocks of {world} are unknown", unknown * 200 <= placed
+    yield "reading leaves the worlds' folders as they were", fingerprint(copies) == before
+
+
+def crowds(scratch: Path) -> Iterator[Check]:
+    """Runs both servers at once, because each takes a minute."""
+    counts = {"villager": 100, "wolf": 50, "sheep": 125, "chicken": 100, "hare": 50, "drifter": 50, "bear": 25}
+    spawns = [word for code, count in counts.items() for word in ("--spawn", f"{code}={count}")]
+
+    def live(name: str) -> Check:
+        report = scratch / f"{name}.json"
+        flags = ["--dataPath", scratch / name, "--world", DATA / "worlds/anvil" / name, "--listen", "off"]
+        command = [BINARY, *map(str, flags), "--duration", "60", "--report", str(report), *spawns]
+        subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, check=True)
+        status = json.loads(report.read_text())
+        walked = status["creatures"]
+        is_lively = status["entities"] >= 500 and walked["walks"] >= 500
+        return f"500 creatures live in {name}: {walked}", is_lively and walked["stuck"] * 100 < walked["walks"]
+
+    with ThreadPoolExecutor() as pool:
+        yield from pool.map(live, ["village-1.20", "forest-1.18"])
+
+
 def creature_for(code: str, request: dict[str, Any]) -> str:
     """A creature with the request's body, and no AI."""
     abilities = {key: request[key] for key in ("fall", "swims", "opensDoors") if key in request}
@@ -104,6 +152,7 @@ def walks(queries: Path) -> list[Check]:
 def main() -> int:
     with tempfile.TemporaryDirectory() as folder:
         checks = [*mods(Path(folder)), *creatures(Path(folder)), *schematics()]
+        checks += [*worlds(Path(folder)), *crowds(Path(folder))]
     with ThreadPoolExecutor(32) as pool:
         checks += [check for scene in pool.map(walks, sorted(CASES.glob("*.jsonl"))) for check in scene]
     failed = [name for name, passed in checks if not passed]

@@ -1,4 +1,4 @@
-//! `stratum-host world info`: what a world file holds.
+//! `stratum-host world info`: what a world holds, read one chunk at a time.
 
 use std::collections::BTreeMap;
 use std::io::{self, Write};
@@ -8,16 +8,21 @@ use clap::Subcommand;
 use serde::Serialize;
 
 use super::mod_flags::ModFlags;
-use super::{Failure, write_json};
-use crate::world::{Cell, World};
+use super::progress::Progress;
+use super::{Failure, tell, write_json};
+use crate::json::InputError;
+use crate::mods::Content;
+use crate::world::store::{self, ChunkStore};
+use crate::world::{Block, Blocks, Cell, Census};
 
 const COMMONEST_SHOWN: usize = 15;
+const FAULTS_SHOWN: usize = 20;
 
 #[derive(Subcommand)]
 pub(super) enum Command {
-    /// The format, the bounds and the blocks of a world file
+    /// The format, the bounds and the blocks of a world
     Info {
-        /// A Vintage Story schematic or a Moving AI map
+        /// A Vintage Story save or schematic, a Minecraft world or .schem, or a Moving AI map
         world: PathBuf,
         /// Also name the block in this cell; repeatable
         #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true)]
@@ -37,33 +42,83 @@ struct Info<'a> {
     blocks: &'a BTreeMap<String, u64>,
     unknown: BTreeMap<String, u64>,
     at: Vec<Option<&'a str>>,
+    /// The same blocks with their states.
+    recipes: Vec<Option<String>>,
+    spawn: Option<[i32; 3]>,
+    errors: Vec<String>,
 }
 
 pub(super) fn run(Command::Info { world, at, json, mods }: &Command) -> Result<(), Failure> {
     let content = mods.load()?;
-    let world = World::open(world, &content)?;
-    let file = world.file.as_ref().expect("a world that was opened has a file");
-    let (min, max) = file.bounds;
-    let mut unknown = file.blocks.clone();
+    let store = store::open(world, &content)?;
+    let mut progress = Progress::new("Reading chunks", Some(store.chunks().count() as u64));
+    let census = Census::take(&*store, &content, || progress.step());
+    drop(progress);
+    let Some((min, max)) = census.bounds else {
+        let empty = InputError::new(world.display(), "holds no finished chunks");
+        return Err(census.faults.into_iter().next().unwrap_or(empty).into());
+    };
+
+    let mut unknown = census.blocks.clone();
     unknown.retain(|code, _| content.is_guess(code));
+    let found: Vec<_> = at.iter().map(|cell| block_at(&*store, *cell, &content)).collect();
+    let blocks = found.iter().map(|block| block.as_ref().ok()?.as_ref());
+    let spawn = store.whole().is_none().then(|| store.spawn(&content));
     let info = Info {
-        format: file.format,
+        format: store.format(),
         bounds: [min.x, min.y, min.z, max.x, max.y, max.z],
-        blocks: &file.blocks,
+        blocks: &census.blocks,
         unknown,
-        at: at.iter().map(|cell| world.block(*cell).map(|block| block.code())).collect(),
+        at: blocks.clone().map(|block| block.map(Block::code)).collect(),
+        recipes: blocks.map(|block| block.map(Block::recipe)).collect(),
+        spawn: spawn.map(|Cell { x, y, z }| [x, y, z]),
+        errors: census.faults.iter().map(InputError::to_string).collect(),
     };
     let out = &mut io::stdout().lock();
     if *json {
-        return Ok(write_json(out, &info)?);
+        write_json(out, &info)?;
+    } else {
+        writeln!(out, "{}, from {min} to {max}", info.format)?;
+        if let Some(spawn) = spawn {
+            writeln!(
+                out,
+                "Chunks of 16 × 16 columns: {}; players start at {spawn}",
+                census.chunks
+            )?;
+        }
+        write_counts(out, "Blocks", info.blocks)?;
+        write_counts(out, "Unknown, and taken for cubes", &info.unknown)?;
+        for (cell, block) in at.iter().zip(&found) {
+            match block {
+                Ok(Some(block)) => writeln!(out, "{cell} is {}", block.recipe().escape_debug()),
+                Ok(None) => writeln!(out, "{cell} is outside the world"),
+                Err(_) => writeln!(out, "{cell} is in a chunk that cannot be read"),
+            }?;
+        }
     }
-    writeln!(out, "{}, from {min} to {max}", info.format)?;
-    write_counts(out, "Blocks", info.blocks)?;
-    write_counts(out, "Unknown, and taken for cubes", &info.unknown)?;
-    for (cell, code) in at.iter().zip(info.at) {
-        writeln!(out, "{cell} is {}", code.unwrap_or("outside the world"))?;
+    report_faults(&census)
+}
+
+fn block_at(
+    store: &dyn ChunkStore,
+    cell: Cell,
+    content: &Content,
+) -> Result<Option<Block>, InputError> {
+    let chunk = store.read(Blocks::chunk_of(cell.x, cell.z), content)?;
+    let block = chunk.as_ref().and_then(|chunk| Some(chunk.section(cell.y)?.get(cell)));
+    Ok(block.filter(|block| !block.is_outside()).cloned())
+}
+
+fn report_faults(census: &Census) -> Result<(), Failure> {
+    census.faults.iter().take(FAULTS_SHOWN).for_each(|fault| tell("error", fault));
+    let Census { chunks, unreadable_chunks, faults, .. } = census;
+    let more = if faults.len() > FAULTS_SHOWN { " (--json names more)" } else { "" };
+    if faults.is_empty() {
+        return Ok(());
     }
-    Ok(())
+    Err(Failure::Verdict(format!(
+        "{unreadable_chunks} chunks of 16 × 16 columns cannot be read{more}; {chunks} are sound"
+    )))
 }
 
 fn write_counts(

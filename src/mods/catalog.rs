@@ -1,19 +1,26 @@
-//! Blocks by code: those that mods define, then the base game's families, then a guess.
+//! Blocks by code: those that mods define, then the base game's families and Minecraft's
+//! tables, then a guess.
 
 use std::collections::{BTreeSet, HashMap};
 
 use parking_lot::Mutex;
 
 use super::assets::Assets;
+use super::minecraft::{self, MinecraftShapes, State};
 use super::variants::Variant;
 use super::{block_type, by_type, pattern, split_domain, with_domain};
 use crate::json::{InputError, Node};
-use crate::world::{Block, Shape};
+use crate::world::{Block, Fitting, Shape};
+
+const MINECRAFT_WATER: &str = "minecraft:water";
+/// Several times as many as Minecraft has states. Further blocks are made anew each time.
+const MAX_KEPT: usize = 1 << 17;
 
 #[derive(Default)]
 pub(super) struct Catalog {
     defined: HashMap<String, Definition>,
     families: Vec<Family>,
+    pub(super) minecraft: MinecraftShapes,
     /// Each block is made once, so that equal blocks are the same handle.
     made: Mutex<HashMap<String, Block>>,
     guessed: Mutex<BTreeSet<String>>,
@@ -102,6 +109,7 @@ impl Catalog {
     }
 
     /// The block for a code in any letter case, where the domain `game` may be left out.
+    /// A Minecraft name may have a `[state]` after it.
     pub(super) fn known(&self, code: &str) -> Option<Block> {
         let code = with_domain(code, "game");
         if code == Block::air().code() {
@@ -109,19 +117,53 @@ impl Catalog {
         } else if let Some(block) = self.made.lock().get(&code) {
             return Some(block.clone());
         }
-        let Definition { mut shape, opened_code } = self.definition(&code)?;
-        if let Some(opened) = opened_code.and_then(|opened| self.known(&opened)) {
-            shape = shape.opens_to(opened);
+        let block = match self.definition(&code) {
+            Some(Definition { shape, opened_code }) => {
+                let opened = opened_code.and_then(|opened| self.known(&opened));
+                Block::new(&code, opened.into_iter().fold(shape, Shape::opens_to))
+            }
+            None if split_domain(&code).0 == "game" => return None,
+            None => {
+                minecraft::split_state(&code).and_then(|(name, state)| self.stated(name, &state))?
+            }
+        };
+        let mut made = self.made.lock();
+        Some(if made.len() < MAX_KEPT { made.entry(code).or_insert(block).clone() } else { block })
+    }
+
+    fn stated(&self, name: &str, state: &State) -> Option<Block> {
+        let (mut shape, opens) = match self.defined.get(name) {
+            Some(definition) => (definition.shape.clone(), false),
+            None => self.minecraft.shape(name, state)?,
+        };
+        if opens && state.get("open") != Some(&"true") {
+            let mut opened = state.clone();
+            opened.insert("open", "true");
+            shape = shape.opens_to(self.stated(name, &opened)?);
         }
-        Some(self.made.lock().entry(code.clone()).or_insert(Block::new(code, shape)).clone())
+        Some(self.in_state(name, shape, state))
+    }
+
+    fn in_state(&self, name: &str, shape: Shape, state: &State) -> Block {
+        if state.is_empty() {
+            return Block::new(name, shape);
+        }
+        let detail = minecraft::state_text(state);
+        let block = Block::new(name, shape.fitted(Fitting::Made(detail.into())));
+        let is_flooded = state.get("waterlogged") == Some(&"true");
+        match is_flooded.then(|| self.known(MINECRAFT_WATER)).flatten() {
+            Some(water) => block.flooded(&water),
+            None => block,
+        }
     }
 
     /// An unknown code is a cube, and is remembered as a guess.
     pub(super) fn known_or_guessed(&self, code: &str) -> Block {
         self.known(code).unwrap_or_else(|| {
             let code = with_domain(code, "game");
-            self.guessed.lock().insert(code.clone());
-            Block::new(code, Shape::cube())
+            let (name, state) = minecraft::split_state(&code).unwrap_or((&code, State::new()));
+            self.guessed.lock().insert(name.to_owned());
+            self.in_state(name, Shape::cube().guessed(), &state)
         })
     }
 

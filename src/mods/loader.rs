@@ -239,6 +239,7 @@ impl Loader {
         self.each_table("config/block-families", |table, assets| {
             blocks.add_families(table, assets)
         });
+        self.each_table("config/minecraft-blocks", |table, _| blocks.minecraft.add(table));
         self.each_table("config/population", |table, _| {
             Herd::read_all(table).map(|herds| population.extend(herds))
         });

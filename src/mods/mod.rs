@@ -11,6 +11,7 @@ mod catalog;
 mod content;
 mod creature_type;
 mod loader;
+mod minecraft;
 mod modinfo;
 mod order;
 mod overlays;

@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use super::{Aabb, Block, Cell, Fluid, Shape};
+use super::{Aabb, Block, Cell, Shape};
 
 const PART: &str = "multiblock-monolithic-";
 const PLATE: f64 = 0.125;
@@ -47,6 +47,11 @@ pub(crate) struct Placement {
 }
 
 impl Fitting {
+    /// Whether a block entity or an owner has yet to give the block its shape.
+    pub(crate) fn depends_on_its_cell(&self) -> bool {
+        matches!(self, Self::Door { .. } | Self::Trapdoor | Self::Chiselled | Self::Part(_))
+    }
+
     /// For a code such as `multiblock-monolithic-n1-p2-0`.
     pub(crate) fn of_part(path: &str) -> Option<Self> {
         let offsets = path
@@ -70,6 +75,12 @@ fn turned(boxes: &[Aabb], turns: i32) -> Vec<Aabb> {
         max: [max[2], max[1], 1.0 - min[0]],
     };
     boxes.iter().map(|bounds| (0..turns.rem_euclid(4)).fold(*bounds, turn)).collect()
+}
+
+/// The costs and flags that a shape hands on to what is made from it.
+fn dry(shape: &Shape) -> Shape {
+    let Shape { steppable, floor_cost, kind_floor_costs, guessed, .. } = *shape;
+    Shape { steppable, floor_cost, kind_floor_costs, guessed, ..Shape::empty() }
 }
 
 impl Placement {
@@ -132,13 +143,11 @@ impl Placement {
             }
             _ => shape.boxes.clone(),
         };
-        let shape =
-            Shape { boxes, climbable: false, fluid: Fluid::None, opens_to: None, ..shape.clone() };
-        Self::default().made(code, owner, shape)
+        Self::default().made(code, owner, Shape { boxes, ..dry(shape) })
     }
 
     fn hinged(&self, code: &str, owner: &Block, closed: Vec<Aabb>, opened: Vec<Aabb>) -> Block {
-        let shape = |boxes| Shape { boxes, steppable: owner.shape().steppable, ..Shape::empty() };
+        let shape = |boxes| Shape { boxes, ..dry(owner.shape()) };
         let opened = Self { opened: true, ..self.clone() }.made(code, owner, shape(opened));
         if self.opened { opened } else { self.made(code, owner, shape(closed).opens_to(opened)) }
     }

@@ -34,10 +34,14 @@ impl World {
         terrain::generate(seed, size, catalog)
     }
 
-    /// Reads a Vintage Story schematic or a Moving AI map. The file is never written.
+    /// Loads all of a world, and never writes to it: a Vintage Story schematic or a Moving AI
+    /// map, and with the feature `server` a Vintage Story save, a Minecraft world or a Sponge
+    /// schematic. The catalog is asked for a Minecraft block with its state, such as
+    /// `minecraft:oak_slab[type=top,waterlogged=false]`.
     ///
     /// # Errors
-    /// The file cannot be read, or is not a sound file of either format.
+    /// Any part of the world is unreadable or unsupported, or it has more than 16,384 chunks
+    /// of 16 × 16 columns.
     pub fn open(path: &Path, catalog: &dyn BlockCatalog) -> Result<Self, InputError> {
         formats::open(path, catalog)
     }
@@ -71,6 +75,10 @@ impl World {
                 blocks.load([x, z], Chunk { bottom: min.y, sections });
             }
         }
+        Self { blocks, min, max, village: None, file: None }
+    }
+
+    pub(super) fn from_blocks(blocks: Blocks, min: Cell, max: Cell) -> Self {
         Self { blocks, min, max, village: None, file: None }
     }
 

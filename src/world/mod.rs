@@ -29,6 +29,8 @@ pub use creature_kind::CreatureKind;
 pub use entity_id::EntityId;
 pub(crate) use fitting::{Fitting, Placement};
 pub(crate) use formats::read_scenarios;
+#[cfg(feature = "server")]
+pub(crate) use formats::{Building, Census};
 pub(crate) use grid::Grid;
 pub use live::World;
 pub(crate) use random::Random;

@@ -3,9 +3,11 @@
 //! A chunk is 16 × 16 columns, and its address is `[x >> 4, z >> 4]`. Only `format`, `bounds`,
 //! `may_hold` and `whole` are free of I/O, so only they may be called on the tick thread.
 
+use std::collections::BinaryHeap;
 use std::path::Path;
 use std::sync::Arc;
 
+use super::formats::Opened;
 use super::{Block, BlockCatalog, Blocks, Cell, Chunk, Column, Fluid, World, formats};
 use crate::json::InputError;
 
@@ -39,6 +41,11 @@ pub(crate) trait ChunkStore: Send + Sync {
         Box::new(rows.filter(|at| self.may_hold(*at)))
     }
 
+    /// A fault that belongs to no one chunk, and may hide some from [`chunks`](Self::chunks).
+    fn damage(&self) -> Option<InputError> {
+        None
+    }
+
     /// The world, if its format is one that is read all at once.
     fn whole(&self) -> Option<&World> {
         None
@@ -50,7 +57,10 @@ pub(crate) fn open(
     path: &Path,
     catalog: &dyn BlockCatalog,
 ) -> Result<Arc<dyn ChunkStore>, InputError> {
-    Ok(Arc::new(Whole(formats::open(path, catalog)?)))
+    Ok(match formats::open_any(path, catalog)? {
+        Opened::Whole(world) => Arc::new(Whole(world)),
+        Opened::ByChunk(store) => store,
+    })
 }
 
 pub(crate) struct Whole(pub(crate) World);
@@ -87,7 +97,7 @@ pub(super) fn ground_near(
     catalog: &dyn BlockCatalog,
 ) -> Cell {
     let centre = Blocks::chunk_of(x, z);
-    let mut nearest = std::collections::BinaryHeap::new();
+    let mut nearest = BinaryHeap::new();
     for at in store.chunks() {
         let distance: i64 = (0..2).map(|i| i64::from(at[i] - centre[i]).pow(2)).sum();
         nearest.push((distance, at));
@@ -121,7 +131,7 @@ fn top(chunk: &Chunk, column: Cell) -> (Cell, bool) {
     let (mut y, mut is_dry_floor) = (chunk.bottom, false);
     chunk.runs(column.x, column.z, chunk.heights(), |block: &Block, heights| {
         let shape = block.shape();
-        if shape.is_solid() || shape.fluid != Fluid::None {
+        if (shape.is_solid() || shape.fluid != Fluid::None) && !block.is_outside() {
             (y, is_dry_floor) = (heights.end, shape.steppable && shape.fluid == Fluid::None);
         }
     });

@@ -1,4 +1,4 @@
-//! A schematic's block entity: a tree of typed attributes, written as Ascii85.
+//! A Vintage Story block entity: a tree of typed attributes. Schematics write it as Ascii85.
 
 use crate::world::Placement;
 
@@ -6,8 +6,25 @@ const MAX_DEPTH: usize = 16;
 
 /// What the data says of its block's shape, or `None` if it is damaged.
 pub(super) fn read(text: &str) -> Option<Placement> {
-    let (bytes, mut placement) = (ascii85(text)?, Placement::default());
-    let mut reader = Reader(&bytes);
+    read_tree(Reader(&ascii85(text)?), &mut [None; 3])
+}
+
+/// A save's block entity, which begins with its class: its cell, and what [`read`] would give.
+/// `None` if not even the cell can be read.
+#[cfg(feature = "server")]
+pub(super) fn read_saved(bytes: &[u8]) -> Option<(crate::world::Cell, Option<Placement>)> {
+    let (mut reader, mut position) = (Reader(bytes), [None; 3]);
+    reader.string()?;
+    let placement = read_tree(reader, &mut position);
+    match position {
+        [Some(x), Some(y), Some(z)] => Some(([x, y, z].into(), placement)),
+        // A mod's entity may put an item stack first. It belongs to no cell whose shape needs it.
+        _ => placement.map(|_| ([-1; 3].into(), None)),
+    }
+}
+
+fn read_tree(mut reader: Reader, position: &mut [Option<i32>; 3]) -> Option<Placement> {
+    let mut placement = Placement::default();
     loop {
         let kind = reader.take::<1>()?[0];
         // An item stack has no stated length. What bears on the shape comes before any.
@@ -15,6 +32,9 @@ pub(super) fn read(text: &str) -> Option<Placement> {
             return Some(placement);
         }
         match (reader.string()?, kind) {
+            ([b'p', b'o', b's', axis @ b'x'..=b'z'], 1) => {
+                position[usize::from(axis - b'x')] = Some(reader.integer()?);
+            }
             (b"opened", 9) => placement.opened = reader.take()? != [0],
             (b"invertHandles", 9) => placement.inverted = reader.take()? != [0],
             (b"rotateYRad", 4) => {

@@ -10,8 +10,21 @@ use crate::world::{Block, BlockCatalog, Cell, Fitting, Fluid, Placement, World};
 const MAX_SIDE: i32 = 1024;
 /// How far the rock reaches beyond the schematic, and the air above it.
 const MARGIN: i32 = 32;
+pub(super) const GROUND: &str = "game:rock-granite";
+/// The world generator's checks of the terrain, which placing a schematic leaves as it is.
+const TERRAIN_CHECKS: [&str; 2] = ["game:meta-underground", "game:meta-aboveground"];
 
-pub(super) fn read(root: &Node, catalog: &dyn BlockCatalog) -> Result<World, InputError> {
+/// The lowest x and z and the highest cell of the world around a schematic.
+pub(super) fn surroundings(size: Cell) -> ([i32; 2], Cell) {
+    let end = |side: i32| (side + MARGIN - 1) | 15;
+    ([-MARGIN; 2], Cell::new(end(size.x), (size.y + MARGIN).max(255), end(size.z)))
+}
+
+/// The world, and the cells that placing the schematic writes.
+pub(super) fn read(
+    root: &Node,
+    catalog: &dyn BlockCatalog,
+) -> Result<(World, Vec<Cell>), InputError> {
     let size = Cell::new(side(root, "SizeX")?, side(root, "SizeY")?, side(root, "SizeZ")?);
     let indices = root.require("Indices")?.items("Indices")?;
     let ids_node = root.require("BlockIds")?;
@@ -25,13 +38,9 @@ pub(super) fn read(root: &Node, catalog: &dyn BlockCatalog) -> Result<World, Inp
 
     let used: HashSet<i32> = ids.iter().filter_map(|id| id.read("").ok()).collect();
     let palette = palette(root.require("BlockCodes")?, &used, catalog)?;
-    let max = Cell::new(
-        (size.x + MARGIN - 1) | 15,
-        (size.y + MARGIN).max(255),
-        (size.z + MARGIN - 1) | 15,
-    );
-    let mut world = World::flat([-MARGIN; 2], max, &catalog.block("game:rock-granite"));
-    let (mut counts, mut fitted) = (BTreeMap::new(), BTreeMap::new());
+    let (min, max) = surroundings(size);
+    let mut world = World::flat(min, max, &catalog.block(GROUND));
+    let (mut counts, mut fitted, mut written) = (BTreeMap::new(), BTreeMap::new(), Vec::new());
     for (index_node, id_node) in indices.iter().zip(ids) {
         let index = index_node.read::<u32>("an entry of Indices")? as i32;
         let cell = Cell::new(index & 1023, index >> 20 & 1023, index >> 10 & 1023);
@@ -43,7 +52,10 @@ pub(super) fn read(root: &Node, catalog: &dyn BlockCatalog) -> Result<World, Inp
             .get(&id)
             .ok_or_else(|| id_node.error(format!("the id {id} is not in BlockCodes")))?;
         *counts.entry(code).or_insert(0) += 1;
-        if block.shape().fitting != Fitting::Fixed {
+        if !TERRAIN_CHECKS.contains(&code.as_str()) {
+            written.push(cell);
+        }
+        if block.shape().fitting.depends_on_its_cell() {
             fitted.insert(cell, (index, block));
         }
         world.set_block(cell, &layered(world.block(cell).unwrap_or(Block::air()), block));
@@ -55,7 +67,7 @@ pub(super) fn read(root: &Node, catalog: &dyn BlockCatalog) -> Result<World, Inp
         bounds: (Cell::default(), size.offset(-1, -1, -1)),
         blocks,
     });
-    Ok(world)
+    Ok((world, written))
 }
 
 /// Gives doors, chiselled blocks and the parts of multiblocks the shapes that they have here.

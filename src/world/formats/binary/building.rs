@@ -1,0 +1,66 @@
+//! A schematic of either format as the list of cells that placing it writes.
+
+use std::path::Path;
+
+use super::{Format, sponge};
+use crate::json::{self, InputError};
+use crate::world::formats::schematic;
+use crate::world::{Block, BlockCatalog, Cell, World};
+
+/// As many as a cube of 128 blocks a side has.
+const MAX_CELLS: usize = 1 << 21;
+/// Marks the cells of a Minecraft building that are to stay as they are.
+const STRUCTURE_VOID: &str = "minecraft:structure_void";
+
+pub(crate) struct Building {
+    pub(crate) size: Cell,
+    /// From its lowest corner, a chunk's worth of columns after another.
+    pub(crate) cells: Vec<(Cell, Block)>,
+    /// Whether it leaves alone every cell that holds something solid.
+    pub(crate) spares_solids: bool,
+}
+
+impl Building {
+    pub(crate) fn read(path: &Path, catalog: &dyn BlockCatalog) -> Result<Self, InputError> {
+        let error = |cause: String| InputError::new(path.display(), cause);
+        // A pipe or a device could keep the reader for ever.
+        if path.exists() && !path.is_file() {
+            return Err(error("is not a file".into()));
+        }
+        let (world, listed, mode) = match Format::of(path) {
+            Format::Sponge => (sponge::read(path, catalog)?, Vec::new(), 1),
+            Format::Text => {
+                let root = json::parse(&json::read_text(path)?, &path.display().to_string())?;
+                let (world, listed) = schematic::read(&root, catalog)?;
+                let mode = root.field("ReplaceMode").ok().flatten().unwrap_or(2);
+                (world, listed, mode)
+            }
+            _ => return Err(error("is a world, not a schematic".into())),
+        };
+        let last = world.file.as_ref().expect("a schematic has a file").bounds.1;
+        let size = last.offset(1, 1, 1);
+        let clears_its_box = mode == 1;
+        let count = match clears_its_box {
+            true => [size.x, size.y, size.z].iter().map(|side| *side as usize).product(),
+            false => listed.len(),
+        };
+        match count {
+            0 => return Err(error("has no blocks".into())),
+            1..=MAX_CELLS => {}
+            _ => {
+                return Err(error(format!(
+                    "has {count} cells, more than the limit of {MAX_CELLS} for placing"
+                )));
+            }
+        }
+        let cells = if clears_its_box { Cell::default().through(last).collect() } else { listed };
+        Ok(Self { size, cells: blocks_in(&world, cells), spares_solids: matches!(mode, 0 | 3) })
+    }
+}
+
+fn blocks_in(world: &World, mut cells: Vec<Cell>) -> Vec<(Cell, Block)> {
+    cells.sort_unstable_by_key(|cell| (cell.z >> 4, cell.x >> 4, *cell));
+    cells.dedup();
+    let blocks = cells.into_iter().filter_map(|cell| Some((cell, world.block(cell)?.clone())));
+    blocks.filter(|(_, block)| block.code() != STRUCTURE_VOID).collect()
+}

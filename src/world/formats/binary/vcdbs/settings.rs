@@ -1,0 +1,78 @@
+//! The `gamedata` row: the map's size, the spawn point, and the code of each block id.
+
+use prost::Message;
+use rustc_hash::FxHashMap;
+
+use super::database::Database;
+
+const MAX_BYTES: i64 = 256 << 20;
+
+#[derive(Message)]
+struct GameData {
+    #[prost(int32, tag = "1")]
+    size_x: i32,
+    #[prost(int32, tag = "2")]
+    size_y: i32,
+    #[prost(int32, tag = "3")]
+    size_z: i32,
+    #[prost(message, repeated, tag = "11")]
+    mod_data: Vec<ModData>,
+    #[prost(message, optional, tag = "40")]
+    spawn: Option<Spawn>,
+}
+
+#[derive(Message)]
+struct ModData {
+    #[prost(bytes = "vec", tag = "1")]
+    key: Vec<u8>,
+    #[prost(bytes = "vec", tag = "2")]
+    value: Vec<u8>,
+}
+
+#[derive(Message)]
+struct Spawn {
+    #[prost(int32, tag = "1")]
+    x: i32,
+    #[prost(int32, tag = "3")]
+    z: i32,
+}
+
+#[derive(Message)]
+struct BlockIds {
+    #[prost(map = "int32, string", tag = "1")]
+    codes: std::collections::HashMap<i32, String>,
+}
+
+pub(super) struct Settings {
+    pub(super) height: i32,
+    pub(super) spawn: [i32; 2],
+    /// With their domains.
+    pub(super) codes: FxHashMap<i32, String>,
+}
+
+impl Settings {
+    pub(super) fn read(database: &Database) -> Result<Self, String> {
+        let tables = "SELECT count(*) FROM sqlite_master WHERE name IN ('gamedata', 'chunk')";
+        let tables = database.first_row(tables, [], |row| row.get::<_, i64>(0));
+        database.check_unchanged()?;
+        if tables? != Some(2) {
+            return Err("is a SQLite file, but not a Vintage Story save: it lacks the tables gamedata and chunk".into());
+        }
+        let lost = |cause: String| format!("its table of block ids cannot be read: {cause}");
+        let damaged = |error| lost(format!("it is damaged ({error})"));
+        let bytes = database.blob("gamedata", [], MAX_BYTES).map_err(lost)?.unwrap_or_default();
+        let data = GameData::decode(&bytes[..]).map_err(damaged)?;
+        let table = data.mod_data.iter().find(|entry| entry.key == b"BlockIDs");
+        let table = table.ok_or_else(|| lost("gamedata has no entry BlockIDs".into()))?;
+        let codes = BlockIds::decode(&table.value[..]).map_err(damaged)?.codes.into_iter();
+        let with_domain = |code: String| match code.contains(':') {
+            true => code,
+            false => format!("game:{code}"),
+        };
+        Ok(Self {
+            height: data.size_y,
+            spawn: data.spawn.map_or([data.size_x / 2, data.size_z / 2], |at| [at.x, at.z]),
+            codes: codes.map(|(id, code)| (id, with_domain(code))).collect(),
+        })
+    }
+}
