@@ -1,40 +1,61 @@
-//! The log: one line an event on standard output, written by a thread of its own.
+//! The log: one line an event, on standard output and in a file, each written by a thread of
+//! its own.
 //!
-//! Whoever logs only puts the line in a bounded channel, so a reader that stalls costs lines,
-//! never a tick. The lost lines are counted, and reported when the output moves again.
+//! Whoever logs only puts the line in bounded channels, so a reader or a disk that stalls costs
+//! lines, never a tick. The lost lines are counted, and reported on the other outlet at once
+//! and on their own when it moves again.
 
 use std::io::{self, Write};
+use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, mpsc};
+use std::sync::{Arc, OnceLock, mpsc};
 use std::thread;
 use std::time::{Duration, SystemTime};
 
 use env_logger::{Builder, Env, Target};
+use log::Level;
+
+use super::log_file::LogFile;
 
 const BUFFERED_LINES: usize = 8192;
-/// How long the exit waits for a stalled reader.
+/// How long the exit waits for a stalled outlet.
 const FLUSH_PATIENCE: Duration = Duration::from_secs(2);
 
+pub(super) type Writer = Box<dyn FnMut(&str) + Send>;
+
 enum Item {
-    Line(Vec<u8>),
+    Text(String),
     Flush(mpsc::Sender<()>),
+    Redirect(Writer),
 }
 
-/// Dropping it writes out the lines that are still buffered.
-pub(crate) struct Log(mpsc::SyncSender<Item>);
+/// A handle to the process's log.
+#[derive(Clone)]
+pub(crate) struct Log(Arc<Outlets>);
+
+struct Outlets {
+    output: Outlet,
+    file: OnceLock<Outlet>,
+}
 
 struct Outlet {
     items: mpsc::SyncSender<Item>,
-    lost: Arc<AtomicU64>,
+    lost: Arc<Losses>,
+    /// Why it would lose lines.
+    trouble: &'static str,
+}
+
+#[derive(Default)]
+struct Losses {
+    total: AtomicU64,
+    untold: AtomicU64,
 }
 
 impl Log {
     /// Installs the process's logger, which `RUST_LOG` filters.
     pub(crate) fn start() -> io::Result<Self> {
-        let (items, received) = mpsc::sync_channel(BUFFERED_LINES);
-        let lost = Arc::<AtomicU64>::default();
-        let outlet = Outlet { items: items.clone(), lost: lost.clone() };
-        thread::Builder::new().name("log".into()).spawn(move || write_out(&received, &lost))?;
+        let output = Outlet::start("log", "standard output is not being read", standard_output())?;
+        let log = Self(Arc::new(Outlets { output, file: OnceLock::new() }));
         // On top of `info`, so that an empty or mistyped filter does not silence the log.
         Builder::new()
             .filter_level(log::LevelFilter::Info)
@@ -42,28 +63,82 @@ impl Log {
             .format(|out, record| {
                 out.write_all(line(record.level(), &record.args().to_string()).as_bytes())
             })
-            .target(Target::Pipe(Box::new(outlet)))
+            .target(Target::Pipe(Box::new(log.clone())))
             .try_init()
             .map_err(io::Error::other)?;
-        Ok(Self(items))
+        Ok(log)
     }
-}
 
-impl Drop for Log {
-    fn drop(&mut self) {
-        let (done, flushed) = mpsc::channel();
-        if self.0.try_send(Item::Flush(done)).is_ok() {
-            flushed.recv_timeout(FLUSH_PATIENCE).ok();
+    /// From now on, lines also go to a file in `folder`. A server without one still runs.
+    pub(crate) fn add_file(&self, folder: &Path) {
+        let outlet = LogFile::open(folder).and_then(|mut file| {
+            let write = Box::new(move |line: &str| file.append(line));
+            Outlet::start("log-file", "the log file's disk is not keeping up", write)
+        });
+        match outlet {
+            Ok(outlet) => _ = self.0.file.set(outlet),
+            Err(error) => log::error!("There is no log file in {}: {error}", folder.display()),
+        }
+    }
+
+    /// Prints a command's output, in order with the log's lines and without waiting.
+    pub(super) fn print(&self, text: &str) {
+        let shown = text.lines().map(|line| escaped(line) + "\n").collect();
+        self.0.output.offer(shown, self.0.file.get());
+    }
+
+    /// Sends what is meant for standard output through `writer`, or straight there again.
+    pub(super) fn redirect(&self, writer: Option<Writer>) {
+        self.0.output.items.try_send(Item::Redirect(writer.unwrap_or_else(standard_output))).ok();
+    }
+
+    /// How many lines have been lost since the start: on standard output, and in the file.
+    pub(super) fn lost_lines(&self) -> [u64; 2] {
+        [Some(&self.0.output), self.0.file.get()]
+            .map(|outlet| outlet.map_or(0, |outlet| outlet.lost.total.load(Ordering::Relaxed)))
+    }
+
+    /// Its findings for `/stratum doctor`.
+    pub(crate) fn checkup(&self) -> impl Fn() -> Vec<String> + Send + use<> {
+        let log = self.clone();
+        move || {
+            let outlets = [&log.0.output].into_iter().chain(log.0.file.get()).zip(log.lost_lines());
+            let finding = |(outlet, lost): (&Outlet, u64)| {
+                format!(
+                    "{lost} log lines have been lost: {}. Logging.ThreadReportMs set to 0 makes fewer.",
+                    outlet.trouble
+                )
+            };
+            outlets.filter(|(_, lost)| *lost > 0).map(finding).collect()
+        }
+    }
+
+    /// Puts in the file why the program is ending, which standard error is about to say.
+    pub(crate) fn note_failure(&self, failure: &impl ToString) {
+        if let Some(file) = self.0.file.get() {
+            file.offer(line(Level::Error, &failure.to_string()), None);
+        }
+    }
+
+    /// Writes out the lines that are still buffered.
+    pub(crate) fn flush(&self) {
+        for outlet in self.0.file.get().into_iter().chain([&self.0.output]) {
+            let (done, flushed) = mpsc::channel();
+            if outlet.items.try_send(Item::Flush(done)).is_ok() {
+                flushed.recv_timeout(FLUSH_PATIENCE).ok();
+            }
         }
     }
 }
 
-impl Write for Outlet {
-    fn write(&mut self, line: &[u8]) -> io::Result<usize> {
-        if self.items.try_send(Item::Line(line.to_vec())).is_err() {
-            self.lost.fetch_add(1, Ordering::Relaxed);
+impl Write for Log {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let (Outlets { output, file }, line) = (&*self.0, String::from_utf8_lossy(bytes));
+        output.offer(line.to_string(), file.get());
+        if let Some(file) = file.get() {
+            file.offer(line.into_owned(), Some(output));
         }
-        Ok(line.len())
+        Ok(bytes.len())
     }
 
     fn flush(&mut self) -> io::Result<()> {
@@ -71,45 +146,70 @@ impl Write for Outlet {
     }
 }
 
-fn write_out(items: &mpsc::Receiver<Item>, lost: &AtomicU64) {
-    // With the output closed there is nowhere to report that, and the server goes on.
-    let write = |bytes: &[u8]| _ = io::stdout().write_all(bytes);
-    for item in items {
-        match item {
-            Item::Line(bytes) => write(&bytes),
-            Item::Flush(done) => _ = done.send(()),
+impl Outlet {
+    fn start(name: &str, trouble: &'static str, mut write: Writer) -> io::Result<Self> {
+        let (items, received) = mpsc::sync_channel(BUFFERED_LINES);
+        let outlet = Self { items, lost: Arc::default(), trouble };
+        let lost = outlet.lost.clone();
+        thread::Builder::new().name(name.into()).spawn(move || {
+            for item in received {
+                match item {
+                    Item::Text(text) => write(&text),
+                    Item::Flush(done) => _ = done.send(()),
+                    Item::Redirect(writer) => write = writer,
+                }
+                if let count @ 1.. = lost.untold.swap(0, Ordering::Relaxed) {
+                    write(&line(Level::Warn, &format!("{count} log lines were lost: {trouble}")));
+                }
+            }
+        })?;
+        Ok(outlet)
+    }
+
+    /// The first loss of a stall is reported on the `other` outlet.
+    fn offer(&self, text: String, other: Option<&Self>) {
+        if self.items.try_send(Item::Text(text)).is_ok() {
+            return;
         }
-        if let count @ 1.. = lost.swap(0, Ordering::Relaxed) {
-            write(
-                line(
-                    log::Level::Warn,
-                    &format!("{count} log lines were lost: the output was not being read"),
-                )
-                .as_bytes(),
-            );
+        self.lost.total.fetch_add(1, Ordering::Relaxed);
+        if self.lost.untold.fetch_add(1, Ordering::Relaxed) == 0
+            && let Some(other) = other
+        {
+            let warning = format!("Log lines are being lost: {}", self.trouble);
+            other.offer(line(Level::Warn, &warning), None);
         }
     }
 }
 
-/// `12:00:02.004 INFO [thread] text`, in UTC. Control characters are escaped, so text from a
-/// user's file cannot forge a line.
-fn line(level: log::Level, text: &str) -> String {
+fn standard_output() -> Writer {
+    // With the output closed there is nowhere to report that, and the server goes on.
+    Box::new(|text| _ = io::stdout().write_all(text.as_bytes()))
+}
+
+/// `12:00:02.004 INFO [thread] text`, in UTC.
+fn line(level: Level, text: &str) -> String {
     let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
     let (seconds, millis) = (now.as_secs(), now.subsec_millis());
     let (hour, minute, second) = (seconds / 3600 % 24, seconds / 60 % 60, seconds % 60);
-    let thread = thread::current();
-    let mut line = format!(
-        "{hour:02}:{minute:02}:{second:02}.{millis:03} {level} [{}] ",
-        thread.name().unwrap_or("unnamed")
-    );
+    format!(
+        "{hour:02}:{minute:02}:{second:02}.{millis:03} {level} [{}] {}\n",
+        thread::current().name().unwrap_or("unnamed"),
+        escaped(text)
+    )
+}
+
+/// Without control characters, text from a user's file can neither forge a line nor steer the
+/// terminal.
+fn escaped(text: &str) -> String {
+    let mut plain = String::with_capacity(text.len());
     for character in text.chars() {
         if character.is_control() {
-            line.extend(character.escape_default());
+            plain.extend(character.escape_default());
         } else {
-            line.push(character);
+            plain.push(character);
         }
     }
-    line + "\n"
+    plain
 }
 
 #[cfg(test)]
@@ -118,7 +218,7 @@ mod tests {
 
     #[test]
     fn text_cannot_start_a_line_of_its_own() {
-        let line = line(log::Level::Warn, "a\n00:00:00.000 INFO [main] Server ready\u{1b}[2J");
+        let line = line(Level::Warn, "a\n00:00:00.000 INFO [main] Server ready\u{1b}[2J");
         assert!(
             line.ends_with("] a\\n00:00:00.000 INFO [main] Server ready\\u{1b}[2J\n"),
             "{line}"
@@ -126,10 +226,14 @@ mod tests {
     }
 
     #[test]
-    fn a_full_buffer_loses_lines_and_never_blocks() {
-        let (items, _unread) = mpsc::sync_channel(2);
-        let mut outlet = Outlet { items, lost: Arc::default() };
-        (0..5).for_each(|_| outlet.write_all(b"line\n").unwrap());
-        assert_eq!(outlet.lost.load(Ordering::Relaxed), 3);
+    fn a_full_buffer_loses_lines_and_says_so_once_on_the_other_outlet() {
+        let [(stalled, _unread), (other, told)] = [2, 8].map(|room| {
+            let (items, received) = mpsc::sync_channel(room);
+            (Outlet { items, lost: Arc::default(), trouble: "it is stuck" }, received)
+        });
+        (0..5).for_each(|_| stalled.offer("line\n".into(), Some(&other)));
+        assert_eq!(stalled.lost.total.load(Ordering::Relaxed), 3);
+        let told: Vec<_> = told.try_iter().collect();
+        assert!(matches!(&told[..], [Item::Text(text)] if text.ends_with("lost: it is stuck\n")));
     }
 }

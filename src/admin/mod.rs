@@ -1,7 +1,11 @@
-//! The operator's side of a running server: the console and the log.
+//! The operator's side of a running server: the console, the log and HTTP.
 
 mod console;
+mod http;
+mod log_file;
 mod logging;
+mod terminal;
 
-pub(crate) use console::start_console;
+pub(crate) use console::Console;
+pub(crate) use http::{Http, HttpOptions, Token};
 pub(crate) use logging::Log;

@@ -58,7 +58,7 @@ pub(super) fn run(flags: &Flags) -> Result<(), Failure> {
         Ok((_, read)) => {
             read.warnings.into_iter().for_each(|warning| report.add(Severity::Warning, "", warning))
         }
-        Err(error) => report.add(Severity::Error, "", error),
+        Err(errors) => errors.into_iter().for_each(|error| report.add(Severity::Error, "", error)),
     }
     let out = &mut io::stdout().lock();
     if flags.json {

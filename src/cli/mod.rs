@@ -3,12 +3,14 @@
 //! Exit status: 0 done, 1 the input is wrong, 2 the command line is wrong.
 
 mod check;
+mod http_flags;
 mod lazy_map;
 mod mod_flags;
 mod path;
 mod progress;
 mod queries;
 mod serve;
+mod signals;
 mod world_info;
 
 use std::io::{self, Write};
@@ -61,7 +63,7 @@ pub fn main() -> ExitCode {
         Some(Command::Path(flags)) => path::run(&flags),
         Some(Command::Check(flags)) => check::run(&flags),
         Some(Command::World(command)) => world_info::run(&command),
-        None => serve::run(arguments.server),
+        None => serve::run(&arguments.server),
     };
     match result {
         Ok(()) => ExitCode::SUCCESS,

@@ -1,17 +1,18 @@
 //! Running the server.
 
 use std::fs;
+use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use clap::{Args, value_parser};
-use signal_hook::consts::{SIGINT, SIGTERM};
 
 use super::Failure;
+use super::http_flags::HttpFlags;
 use super::mod_flags::{Folders, Layout, MOD_CONFIG, ModFlags};
-use crate::admin::{Log, start_console};
+use super::signals::Signals;
+use crate::admin::{Console, Http, Log};
+use crate::config::ServerConfig;
 use crate::json::InputError;
 use crate::scripts::Scripts;
 use crate::server::{Server, ServerOptions, StartError};
@@ -58,9 +59,14 @@ pub(super) struct Flags {
     /// --spawn, --bots, --travel, --edits or --requests]
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
-    /// Only `off` has an effect: this version does not serve HTTP
-    #[arg(long, value_name = "ADDR")]
-    listen: Option<String>,
+    /// The folder of the log files [default: Logs in the data folder]
+    #[arg(long = "logPath", value_name = "DIR")]
+    log_path: Option<PathBuf>,
+    /// The game's flag for keeping old logs, which this server always does
+    #[arg(long, hide = true)]
+    append: bool,
+    #[command(flatten)]
+    http: HttpFlags,
 }
 
 fn parse_spawn(text: &str) -> Result<(String, u32), &'static str> {
@@ -83,12 +89,12 @@ fn cannot(verb: &str, path: &Path) -> impl FnOnce(std::io::Error) -> InputError 
 
 impl Flags {
     /// Also creates the folders that are missing.
-    fn options(&self) -> Result<ServerOptions, InputError> {
+    fn options(&self, more_mods: Vec<PathBuf>) -> Result<ServerOptions, InputError> {
         let Layout { config, mods, data } = self.folders.layout();
-        for folder in [&mods, &data.join("Saves"), &data.join("Logs"), &data.join(MOD_CONFIG)] {
+        for folder in [&mods, &data.join("Saves"), &data.join(MOD_CONFIG)] {
             fs::create_dir_all(folder).map_err(cannot("created", folder))?;
         }
-        let sources = self.mods.sources(&[mods]);
+        let sources = self.mods.sources(&[vec![mods], more_mods].concat());
         let mut options = ServerOptions {
             config_file: Some(config),
             mod_folders: sources.paths,
@@ -117,59 +123,84 @@ impl Flags {
     }
 }
 
-pub(super) fn run(flags: Flags) -> Result<(), Failure> {
-    let _log = Log::start()?;
+pub(super) fn run(flags: &Flags) -> Result<(), Failure> {
+    let log = Log::start()?;
+    let result = serve(flags, &log);
+    if let Err(failure) = &result {
+        log.note_failure(failure);
+    }
+    log.flush();
+    result
+}
+
+fn serve(flags: &Flags, log: &Log) -> Result<(), Failure> {
+    let (signals, data) = (Signals::catch(log)?, flags.folders.layout().data);
+    log.add_file(&flags.log_path.clone().unwrap_or_else(|| data.join("Logs")));
     log::info!("stratum-host {}", env!("CARGO_PKG_VERSION"));
-    for (flag, value, lacking) in [("--listen", &flags.listen, "serve HTTP")] {
-        if let Some(value) = value.as_ref().filter(|value| !value.eq_ignore_ascii_case("off")) {
-            log::warn!("{flag} {value} is ignored: this version does not {lacking}");
-        }
-    }
-    let options = flags.options()?;
-    // A report that cannot be written should fail now, not after an hour's run.
+    let ServerConfig { tick_time, mod_paths, warnings } = ServerConfig::read(&data)?;
+    warnings.iter().for_each(|warning| log::warn!("{warning}"));
+    let (options, http) = (flags.options(mod_paths)?, flags.http.options(&data)?);
     if let Some(path) = &flags.report {
-        let mut inputs =
-            [&options.config_file, &options.world_file, &options.save_file].into_iter().flatten();
-        if inputs.any(|input| {
-            input == path
-                || input.canonicalize().is_ok_and(|real| path.canonicalize().ok() == Some(real))
-        }) {
-            return Err(Failure::Usage(format!(
-                "--report {} would overwrite the config, the world or the save",
-                path.display()
-            )));
-        }
-        let existed = path.exists();
-        fs::File::options()
-            .create(true)
-            .append(true)
-            .open(path)
-            .map_err(cannot("written", path))?;
-        if !existed {
-            fs::remove_file(path).map_err(cannot("written", path))?;
-        }
+        try_report(path, &options)?;
     }
 
-    // Registered first, so that a signal during a long start also ends in a clean stop.
-    let stop = Arc::<AtomicBool>::default();
-    for signal in [SIGINT, SIGTERM] {
-        signal_hook::flag::register(signal, Arc::clone(&stop))?;
+    let mut server =
+        Server::start_with_stop_flag(&options, signals.stop).map_err(|error| match error {
+            StartError::Input(error) => Failure::Input(error),
+            StartError::Population(message) => Failure::Usage(message),
+            other => Failure::System(std::io::Error::other(other)),
+        })?;
+    if let Some(time) = tick_time {
+        log::info!("serverconfig.json sets the tick time to {time:.1?}");
+        server.tick_time = time;
     }
-    // A limit on the size of files should fail a save, as a full disk does, not end the server.
-    #[cfg(unix)]
-    signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::default())?;
-    let mut server = Server::start_with_stop_flag(&options, stop).map_err(|error| match error {
-        StartError::Input(error) => Failure::Input(error),
-        StartError::Population(message) => Failure::Usage(message),
-        other => Failure::System(std::io::Error::other(other)),
-    })?;
     server.add_plugin(Box::new(Scripts::default()));
+    signals.server.get_or_init(|| server.handle());
 
-    start_console(server.handle())?;
-    let status = server.run();
+    let http =
+        http.map(|options| Http::start(options, server.handle(), log.clone())).transpose()?;
+    server.checkups.push(Box::new(log.checkup()));
+    server.checkups.extend(http.iter().map(|http| Box::new(http.checkup()) as _));
+    let console = Console::start(server.handle(), log.clone(), &data.join("console-history"))?;
+    announce(http.as_ref().and_then(Http::address));
+    let (status, saved) = server.run_and_save();
+    drop((http, console));
+
     if let Some(path) = &flags.report {
         fs::write(path, status + "\n").map_err(cannot("written", path))?;
     }
     log::info!("Stopped the server!");
+    saved.map_err(Failure::Verdict)
+}
+
+/// A report that cannot be written should fail now, not after an hour's run.
+fn try_report(path: &Path, options: &ServerOptions) -> Result<(), Failure> {
+    let mut inputs =
+        [&options.config_file, &options.world_file, &options.save_file].into_iter().flatten();
+    if inputs.any(|input| {
+        input == path
+            || input.canonicalize().is_ok_and(|real| path.canonicalize().ok() == Some(real))
+    }) {
+        return Err(Failure::Usage(format!(
+            "--report {} would overwrite the config, the world or the save",
+            path.display()
+        )));
+    }
+    let existed = path.exists();
+    fs::File::options().create(true).append(true).open(path).map_err(cannot("written", path))?;
+    if !existed {
+        fs::remove_file(path).map_err(cannot("written", path))?;
+    }
     Ok(())
+}
+
+/// In the words of the game's server, which hosting panels wait for.
+fn announce(address: Option<SocketAddr>) {
+    let place = match address {
+        Some(at) if at.ip().is_unspecified() => format!("{} and all ips", at.port()),
+        Some(at) => format!("{} and ip {}", at.port(), at.ip()),
+        None => "none, without HTTP".into(),
+    };
+    log::info!("Entering runphase RunGame");
+    log::info!("Dedicated Server now running on Port {place}!");
 }

@@ -4,8 +4,8 @@ use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use super::Config;
 use super::read::Reading;
+use super::{Assignment, Config};
 use crate::json::{self, InputError};
 
 const SIDECAR: &str = "stratum-performance.json";
@@ -68,11 +68,15 @@ impl ConfigFiles {
             })?;
             log::info!("Created {} with the default settings", main.display());
         }
-        Self::read(main)
+        Self::read(main).map_err(|mut errors| {
+            let first = errors.remove(0);
+            errors.iter().for_each(|error| log::error!("{error}"));
+            first
+        })
     }
 
-    /// Reads the config without creating anything.
-    pub(crate) fn read(main: &Path) -> Result<(Self, Report), InputError> {
+    /// Reads the config without creating anything. A list of errors is never empty.
+    pub(crate) fn read(main: &Path) -> Result<(Self, Report), Vec<InputError>> {
         let sidecar = main.with_file_name(SIDECAR);
         let mut files = Self {
             main: main.into(),
@@ -106,7 +110,20 @@ impl ConfigFiles {
     }
 
     /// Takes the files' settings if all of them are valid, and otherwise keeps those in force.
-    pub(super) fn reload(&mut self) -> Result<Report, InputError> {
+    pub(super) fn reload(&mut self) -> Result<Report, Vec<InputError>> {
+        let reading = self.read_both().map_err(|error| vec![error])?;
+        if !reading.errors.is_empty() {
+            return Err(reading.errors);
+        }
+        let Reading { config, warnings, mut unused, .. } = reading;
+        unused.retain(|key| !self.listed_unused.contains(key));
+        self.listed_unused.extend_from_slice(&unused);
+        let changes = self.config.changes_to(&config);
+        self.config = config;
+        Ok(Report { changes, warnings, unused })
+    }
+
+    fn read_both(&mut self) -> Result<Reading, InputError> {
         let texts = self.read_texts();
         let in_force = self.texts.replace(texts.clone()).map(|_| &self.config);
         let read = |text: &str, path: &Path, prefix| {
@@ -115,33 +132,36 @@ impl ConfigFiles {
                     Some(_) => error.followed_by("keeping the settings in force"),
                     None => error,
                 })?;
-            let mut reading = Reading::of(&root, prefix, in_force)?;
+            let mut reading = Reading::of(&root, prefix, in_force);
             reading.warnings.extend(repeats);
             Ok::<_, InputError>(reading)
         };
         let missing =
             || InputError::new(self.main.display(), "is missing; keeping the settings in force");
-        let texts = Texts {
-            main: texts.main.map(|text| text.or(in_force.is_none().then(|| "{}".into()))),
-            ..texts
-        };
-        let mut reading = read(&texts.main?.ok_or_else(missing)?, &self.main, "")?;
-        if let Some(text) = texts.sidecar? {
-            reading = overridden(reading, read(&text, &self.sidecar, "Performance.")?);
-        }
+        let main = texts.main?.or(in_force.is_none().then(|| "{}".into())).ok_or_else(missing)?;
+        let reading = read(&main, &self.main, "")?;
+        Ok(match texts.sidecar? {
+            Some(text) => overridden(reading, read(&text, &self.sidecar, "Performance.")?),
+            None => reading,
+        })
+    }
 
-        let Reading { config, warnings, mut unused, .. } = reading;
-        unused.retain(|key| !self.listed_unused.contains(key));
-        self.listed_unused.extend_from_slice(&unused);
-        let changes = self.config.changes_to(&config);
-        self.config = config;
-        Ok(Report { changes, warnings, unused })
+    /// Writes a value into the file that decides it.
+    pub(super) fn assign(&self, assignment: &Assignment) -> Result<&Path, InputError> {
+        let (path, prefix) = match "Performance." {
+            section if assignment.key.path.starts_with(section) && self.sidecar.exists() => {
+                (&self.sidecar, section)
+            }
+            _ => (&self.main, ""),
+        };
+        assignment.write_to(path, prefix).map(|()| path.as_path())
     }
 }
 
 /// The sidecar replaces the whole of `Performance`, so the keys that it lacks take defaults.
 fn overridden(mut main: Reading, mut sidecar: Reading) -> Reading {
     sidecar.config.thread_report_ms = main.config.thread_report_ms;
+    sidecar.config.world = main.config.world.clone();
     for (key, node) in &main.given {
         let (written, in_force) = (key.value(&main.config), key.value(&sidecar.config));
         if written != in_force {
@@ -152,6 +172,7 @@ fn overridden(mut main: Reading, mut sidecar: Reading) -> Reading {
             sidecar.warnings.push(node.error(cause));
         }
     }
+    sidecar.errors.splice(..0, main.errors);
     sidecar.warnings.append(&mut main.warnings);
     sidecar.unused.append(&mut main.unused);
     sidecar

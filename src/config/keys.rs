@@ -27,7 +27,7 @@ impl Default for Config {
 pub(super) struct Key {
     pub(super) path: &'static str,
     pub(super) field: Field,
-    comment: &'static str,
+    pub(super) comment: &'static str,
 }
 
 #[derive(Clone, Copy)]
@@ -123,6 +123,17 @@ pub(super) const KEYS: &[Key] = &[
 ];
 
 impl Key {
+    /// The one key that a dotted path, or the end of one, names in any letter case.
+    pub(super) fn named(path: &str) -> Result<&'static Self, String> {
+        let wanted = format!(".{}", path.to_lowercase());
+        let found =
+            KEYS.iter().find(|key| format!(".{}", key.path.to_lowercase()).ends_with(&wanted));
+        found.ok_or_else(|| match Config::default().lookup(path) {
+            Ok(_) => format!("{path} is a section; /stratum get {path} lists its keys"),
+            Err(error) => error,
+        })
+    }
+
     pub(super) fn value(&self, config: &Config) -> Value {
         match self.field {
             Field::Flag(field) => json!(field(&mut config.clone())),
@@ -140,6 +151,11 @@ impl Config {
                 key.value(self);
         }
         root
+    }
+
+    /// Each key's dotted path, and its name alone.
+    pub(crate) fn key_names() -> impl Iterator<Item = &'static str> {
+        KEYS.iter().flat_map(|key| [key.path, key.path.rsplit('.').next().unwrap_or_default()])
     }
 
     /// `Path: old -> new` for each key that differs.

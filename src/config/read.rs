@@ -14,6 +14,8 @@ const STRATUM_KEYS: &str = "ConfigVersion Diagnostics UpdateChecker Hardening Pa
 #[derive(Default)]
 pub(super) struct Reading {
     pub(super) config: Config,
+    /// With any, the config is not to be used.
+    pub(super) errors: Vec<InputError>,
     pub(super) warnings: Vec<InputError>,
     /// Keys that do not apply here.
     pub(super) unused: Vec<String>,
@@ -24,22 +26,15 @@ pub(super) struct Reading {
 impl Reading {
     /// Reads a file whose top level is the section `prefix`: empty, or a name and a dot.
     /// `in_force` is what an error says the server keeps.
-    pub(super) fn of(
-        root: &Node,
-        prefix: &str,
-        in_force: Option<&Config>,
-    ) -> Result<Self, InputError> {
+    pub(super) fn of(root: &Node, prefix: &str, in_force: Option<&Config>) -> Self {
         let mut reading = Self::default();
-        reading.section(root.expect_object("the file")?, prefix, in_force)?;
-        Ok(reading)
+        reading.section(root, prefix, in_force);
+        reading
     }
 
-    fn section(
-        &mut self,
-        object: &Node,
-        prefix: &str,
-        in_force: Option<&Config>,
-    ) -> Result<(), InputError> {
+    fn section(&mut self, object: &Node, prefix: &str, in_force: Option<&Config>) {
+        self.errors
+            .extend(object.expect_object(prefix.strip_suffix('.').unwrap_or("the file")).err());
         for (name, node) in object.members().filter(|(name, _)| *name != "$schema") {
             let path = format!("{prefix}{}", name.trim());
             let as_section = |key: &Key| {
@@ -48,29 +43,32 @@ impl Reading {
                     .filter(|start| start.eq_ignore_ascii_case(&format!("{path}.")))
             };
             if let Some(key) = KEYS.iter().find(|key| key.path.eq_ignore_ascii_case(&path)) {
-                self.set(key, node).map_err(|error| match in_force {
+                let error = self.set(key, node).err().map(|error| match in_force {
                     Some(config) => error.followed_by(format!("keeping {}", key.value(config))),
                     None => error,
-                })?;
+                });
+                self.errors.extend(error);
             } else if path.eq_ignore_ascii_case("Performance.Performance") {
-                return Err(node.error(
-                    "the sidecar holds what is inside Performance, so remove that wrapper",
-                ));
+                self.errors.push(
+                    node.error(
+                        "the sidecar holds what is inside Performance, so remove that wrapper",
+                    ),
+                );
             } else if let Some(section) = KEYS.iter().find_map(as_section) {
                 if !node.is_null() {
-                    self.section(node.expect_object(&path)?, section, in_force)?;
+                    self.section(node, section, in_force);
                 }
             } else {
                 self.unknown(path, name, node);
             }
         }
-        Ok(())
     }
 
     fn set(&mut self, key: &'static Key, node: &Node) -> Result<(), InputError> {
         if self.given.iter().any(|(earlier, _)| earlier.path == key.path) {
             self.warnings.push(node.error(format!("{} is set twice; the last counts", key.path)));
         }
+        self.given.push((key, node.clone()));
         match key.field {
             Field::Flag(field) => *field(&mut self.config) = node.read(key.path)?,
             Field::Count(field, max) => {
@@ -85,7 +83,6 @@ impl Reading {
                 *field(&mut self.config) = value as u32;
             }
         }
-        self.given.push((key, node.clone()));
         Ok(())
     }
 
@@ -93,7 +90,8 @@ impl Reading {
         let is_stratum_key =
             STRATUM_KEYS.split_whitespace().any(|key| key.eq_ignore_ascii_case(name));
         // Stratum gains sections between releases, but no pathfinding keys that could be ignored safely.
-        let is_inside_section = path.matches('.').count() > 1 || path.starts_with("Logging.");
+        let is_inside_section = path.matches('.').count() > 1
+            || ["Logging.", "World."].iter().any(|own| path.starts_with(own));
         match likely_key(&path).filter(|_| !is_stratum_key) {
             Some(likely) => self
                 .warnings

@@ -22,7 +22,7 @@ impl Folder {
                 report.unused,
             ]
             .concat(),
-            Err(error) => vec![error.to_string()],
+            Err(errors) => errors.iter().map(ToString::to_string).collect(),
         };
         let folder = format!("{}{}", self.0.path().display(), std::path::MAIN_SEPARATOR);
         lines
@@ -144,4 +144,63 @@ fn a_repeated_section_and_a_wrapped_sidecar_are_pointed_out() {
         folder.save("stratum-performance.json", "{Performance: {}}")[0]
             .ends_with("remove that wrapper")
     );
+}
+
+#[test]
+fn every_bad_value_is_reported() {
+    let told = Folder::new().pathfinding("Async: 7,\nMaxQueued: 'lots'");
+    assert!(told[0].contains(":2:8: ~Async") && told[1].contains(":3:12: ~MaxQueued"), "{told:?}");
+}
+
+#[test]
+fn set_writes_to_the_file_that_decides_and_never_breaks_it() {
+    let mut folder = Folder::new();
+    let set = |folder: &Folder, key, value| {
+        let assignment = Assignment::new(key, value)?;
+        let path = folder.1.assign(&assignment).map_err(|error| error.to_string())?;
+        Ok::<_, String>(fs::read_to_string(path).unwrap())
+    };
+    let fresh = Config::default().commented_file();
+    assert_eq!(set(&folder, "maxqueued", "9"), Ok(fresh.replace(": 512,", ": 9,")));
+    for (key, value, error) in [
+        ("MaxQueued", "-1", "must be a whole number from 0 to 2147483647, not -1"),
+        ("Async", "1", "must be true or false"),
+        ("Pathfinding", "1", "is a section"),
+        ("MaxQueud", "1", "did you mean"),
+    ] {
+        assert!(set(&folder, key, value).unwrap_err().contains(error), "{key}");
+    }
+
+    folder.pathfinding("MaxQueued: 'lots'");
+    assert!(set(&folder, "Async", "False").unwrap_err().contains("MaxQueued must be"));
+    assert!(set(&folder, "MaxQueued", "3").unwrap().ends_with("{\nMaxQueued: 3}}}"));
+    folder.save("stratum-performance.json", "{Pathfinding: {async: true}}");
+    assert_eq!(set(&folder, "Async", "False").unwrap(), "{Pathfinding: {async: false}}");
+    assert!(set(&folder, "ThreadReportMs", "5").unwrap().contains("MaxQueued: 3"));
+    assert_eq!(fs::read_dir(&folder.0).unwrap().count(), 2);
+}
+
+#[test]
+fn the_shipped_schema_is_the_current_one() {
+    let shipped = include_str!("../../config/stratum.schema.json");
+    assert!(
+        serde_json::from_str::<serde_json::Value>(shipped).unwrap() == schema(),
+        "save GET /api/config-schema as config/stratum.schema.json"
+    );
+}
+
+#[test]
+fn the_games_server_config_gives_the_tick_time_and_each_mod_folder_once() {
+    let folder = tempfile::tempdir().unwrap();
+    let read = |text: String| {
+        fs::write(folder.path().join("serverconfig.json"), text).unwrap();
+        ServerConfig::read(folder.path())
+    };
+    ["Mods", "More"].iter().for_each(|name| fs::create_dir(folder.path().join(name)).unwrap());
+    let paths = serde_json::json!(["Mods", folder.path().join("Mods"), ".\\More", "More", "Gone"]);
+    let config = read(format!("{{Port: 1, ticktime: 50, ModPaths: {paths}}}")).unwrap();
+    assert_eq!(config.tick_time, Some(std::time::Duration::from_millis(50)));
+    assert_eq!((config.mod_paths, config.warnings.len()), (vec![folder.path().join("./More")], 1));
+    let error = read("{\nTickTime: 0}".into()).unwrap_err().to_string();
+    assert!(error.ends_with(":2:11: TickTime must be from 1 to 1000 milliseconds, not 0"));
 }

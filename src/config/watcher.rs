@@ -1,13 +1,17 @@
 //! The `config` thread: notices a save, waits for the editor to finish, and reloads.
 
-use std::sync::{Arc, mpsc};
+use std::sync::Arc;
+use std::sync::mpsc::{self, TrySendError};
 use std::time::Duration;
 
 use notify::RecursiveMode;
 
 use super::file_events::Signal;
-use super::{Config, ConfigFiles, FileEvents};
+use super::{Assignment, Config, ConfigFiles, FileEvents};
 use crate::threads::{AsyncServerSystem, Waker};
+
+const MAX_REQUESTS: usize = 256;
+const MAX_ERRORS_SHOWN: usize = 50;
 
 type Reply = Box<dyn FnOnce(Result<String, String>) + Send>;
 
@@ -15,20 +19,26 @@ pub(crate) struct ConfigWatcher {
     files: ConfigFiles,
     apply: Box<dyn FnMut(Config) + Send>,
     events: FileEvents,
-    requests: mpsc::Receiver<Reply>,
+    requests: mpsc::Receiver<(Option<Assignment>, Reply)>,
 }
 
 /// Asks the `config` thread to reload now, as `/stratum reload` does.
 pub(crate) struct ReloadRequests {
-    sender: mpsc::Sender<Reply>,
+    sender: mpsc::SyncSender<(Option<Assignment>, Reply)>,
     signal: Arc<Signal>,
 }
 
 impl ReloadRequests {
-    pub(crate) fn send(&self, reply: Reply) {
-        match self.sender.send(reply) {
+    /// An assignment is written to the file first.
+    pub(crate) fn send(&self, assignment: Option<Assignment>, reply: Reply) {
+        match self.sender.try_send((assignment, reply)) {
             Ok(()) => self.signal.wake(),
-            Err(mpsc::SendError(reply)) => reply(Err("the config thread has stopped".into())),
+            Err(TrySendError::Full((_, reply))) => {
+                reply(Err(format!("{MAX_REQUESTS} changes to the config are waiting already")));
+            }
+            Err(TrySendError::Disconnected((_, reply))) => {
+                reply(Err("the config thread has stopped".into()));
+            }
         }
     }
 }
@@ -40,7 +50,8 @@ impl ConfigWatcher {
         apply: impl FnMut(Config) + Send + 'static,
     ) -> (Self, ReloadRequests) {
         // Any event counts: swapping a link may never name the file itself.
-        let (mut events, (sender, requests)) = (FileEvents::new(|_| true), mpsc::channel());
+        let (mut events, (sender, requests)) =
+            (FileEvents::new(|_| true), mpsc::sync_channel(MAX_REQUESTS));
         events.watch(files.folders(), RecursiveMode::NonRecursive);
         let signal = events.signal().clone();
         (
@@ -51,11 +62,11 @@ impl ConfigWatcher {
 
     fn reload(&mut self) -> Result<String, String> {
         self.events.watch(self.files.folders(), RecursiveMode::NonRecursive);
-        let report = self
-            .files
-            .reload()
-            .inspect_err(|error| log::error!("{error}"))
-            .map_err(|error| error.to_string())?;
+        let report = self.files.reload().map_err(|errors| {
+            let shown =
+                errors.iter().take(MAX_ERRORS_SHOWN).inspect(|error| log::error!("{error}"));
+            shown.map(ToString::to_string).collect::<Vec<_>>().join("\n")
+        })?;
         if !report.changes.is_empty() {
             // Before the log line, so that whoever reads that line finds the change in force.
             (self.apply)(self.files.config.clone());
@@ -66,12 +77,24 @@ impl ConfigWatcher {
             _ => format!("Reloaded the config:\n{}", report.changes.join("\n")),
         })
     }
+
+    fn assign(&mut self, assignment: &Assignment) -> Result<String, String> {
+        let file = self.files.assign(assignment).map_err(|error| error.to_string())?.display();
+        let saved = format!("Set {} to {} in {file}", assignment.key.path, assignment.value);
+        match self.reload() {
+            Ok(_) => Ok(saved),
+            Err(errors) => Err(format!("{saved}, but it is not in force yet: {errors}")),
+        }
+    }
 }
 
 impl AsyncServerSystem for ConfigWatcher {
     fn on_separate_thread_tick(&mut self) {
-        while let Ok(reply) = self.requests.try_recv() {
-            reply(self.reload());
+        while let Ok((assignment, reply)) = self.requests.try_recv() {
+            reply(match assignment {
+                Some(assignment) => self.assign(&assignment),
+                None => self.reload(),
+            });
         }
         // Network mounts send no events although watching succeeds, so the files are also compared.
         if self.events.have_settled(|| self.files.have_changed()) && self.files.have_changed() {

@@ -3,12 +3,14 @@
 //! The dialect is the one Vintage Story accepts: comments, trailing commas, bare keys and
 //! single quotes. Typed reading ignores the case of keys and takes numbers in quotes.
 
+mod edit;
 mod error;
 mod node;
 mod parse;
 mod text;
 mod typed;
 
+pub(crate) use edit::Document;
 pub use error::InputError;
 pub(crate) use node::{Node, Value};
 pub(crate) use parse::{parse, parse_asset, parse_noting_repeats, parse_sequence};

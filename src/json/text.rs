@@ -22,20 +22,62 @@ pub(crate) fn read_text(path: &Path) -> Result<String, InputError> {
     Ok(decode(&bytes))
 }
 
-/// Decodes UTF-8 or UTF-16, with or without a byte order mark; anything else is Latin-1.
+/// Decodes text in any [`Encoding`], with `\n` for every line end.
 pub(crate) fn decode(bytes: &[u8]) -> String {
-    let text = match bytes {
-        [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        [1..=0x7F, 0, ..] => utf16(bytes, u16::from_le_bytes),
-        [0, 1..=0x7F, ..] => utf16(bytes, u16::from_be_bytes),
-        [0xEF, 0xBB, 0xBF, rest @ ..] => String::from_utf8_lossy(rest).into_owned(),
-        _ => match str::from_utf8(bytes) {
-            Ok(text) => text.to_owned(),
-            Err(_) => bytes.iter().copied().map(char::from).collect(),
-        },
-    };
+    let text = Encoding::of(bytes).decode(bytes);
     if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text }
+}
+
+/// UTF-8 or UTF-16, with or without a byte order mark; anything else is Latin-1.
+#[derive(Clone, Copy)]
+pub(super) struct Encoding {
+    mark: &'static [u8],
+    units: Units,
+}
+
+#[derive(Clone, Copy)]
+enum Units {
+    Utf8,
+    Utf16Little,
+    Utf16Big,
+    Latin1,
+}
+
+impl Encoding {
+    pub(super) fn of(bytes: &[u8]) -> Self {
+        let (mark, units): (&[u8], _) = match bytes {
+            [0xFF, 0xFE, ..] => (&[0xFF, 0xFE], Units::Utf16Little),
+            [0xFE, 0xFF, ..] => (&[0xFE, 0xFF], Units::Utf16Big),
+            [1..=0x7F, 0, ..] => (&[], Units::Utf16Little),
+            [0, 1..=0x7F, ..] => (&[], Units::Utf16Big),
+            [0xEF, 0xBB, 0xBF, ..] => (&[0xEF, 0xBB, 0xBF], Units::Utf8),
+            _ if str::from_utf8(bytes).is_ok() => (&[], Units::Utf8),
+            _ => (&[], Units::Latin1),
+        };
+        Self { mark, units }
+    }
+
+    /// Takes the bytes that it was made from.
+    pub(super) fn decode(self, bytes: &[u8]) -> String {
+        let bytes = &bytes[self.mark.len()..];
+        match self.units {
+            Units::Utf8 => String::from_utf8_lossy(bytes).into_owned(),
+            Units::Utf16Little => utf16(bytes, u16::from_le_bytes),
+            Units::Utf16Big => utf16(bytes, u16::from_be_bytes),
+            Units::Latin1 => bytes.iter().copied().map(char::from).collect(),
+        }
+    }
+
+    pub(super) fn encode(self, text: &str) -> Vec<u8> {
+        let mut bytes = self.mark.to_vec();
+        match self.units {
+            Units::Utf8 => bytes.extend(text.as_bytes()),
+            Units::Utf16Little => bytes.extend(text.encode_utf16().flat_map(u16::to_le_bytes)),
+            Units::Utf16Big => bytes.extend(text.encode_utf16().flat_map(u16::to_be_bytes)),
+            Units::Latin1 => bytes.extend(text.chars().map(|character| character as u8)),
+        }
+        bytes
+    }
 }
 
 fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> String {

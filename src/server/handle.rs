@@ -3,8 +3,10 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, mpsc};
 
-use super::Server;
+use arc_swap::ArcSwap;
+
 use super::commands::Reply;
+use super::{PathBatch, Server};
 use crate::config::Config;
 use crate::mods::Content;
 
@@ -19,16 +21,27 @@ pub(super) enum Message {
 }
 
 /// Lets any thread give commands to a running [`Server`].
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct ServerHandle {
     inbox: mpsc::SyncSender<Message>,
+    batches: mpsc::Sender<PathBatch>,
+    content: Arc<ArcSwap<Content>>,
     stop: Arc<AtomicBool>,
 }
 
+impl std::fmt::Debug for ServerHandle {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("ServerHandle").field("stop", &self.stop).finish_non_exhaustive()
+    }
+}
+
 impl ServerHandle {
-    pub(super) fn new(stop: Arc<AtomicBool>) -> (Self, mpsc::Receiver<Message>) {
-        let (inbox, messages) = mpsc::sync_channel(INBOX);
-        (Self { inbox, stop }, messages)
+    pub(super) fn new(
+        stop: Arc<AtomicBool>,
+        content: Arc<Content>,
+    ) -> (Self, mpsc::Receiver<Message>, mpsc::Receiver<PathBatch>) {
+        let ((inbox, messages), (batches, incoming)) = (mpsc::sync_channel(INBOX), mpsc::channel());
+        (Self { inbox, batches, content: Arc::new(content.into()), stop }, messages, incoming)
     }
 
     /// Runs a console command at the next tick, and waits for its output. Calling this on the
@@ -51,12 +64,31 @@ impl ServerHandle {
         self.send(Message::Run(Box::new(work)));
     }
 
+    /// Like [`on_tick`](Self::on_tick), but when the inbox is full it drops the work.
+    pub(crate) fn try_on_tick(&self, work: impl FnOnce(&mut Server) + Send + 'static) {
+        self.inbox.try_send(Message::Run(Box::new(work))).ok();
+    }
+
+    /// Does not wait for a tick. The caller bounds how many requests are open.
+    pub(crate) fn find_paths(&self, batch: PathBatch) {
+        self.batches.send(batch).ok();
+    }
+
+    /// The mods in force.
+    pub(crate) fn content(&self) -> Arc<Content> {
+        self.content.load_full()
+    }
+
+    pub(super) fn publish(&self, content: Arc<Content>) {
+        self.content.store(content);
+    }
+
     /// Makes the server stop after its current tick.
     pub fn stop(&self) {
         self.stop.store(true, Ordering::Relaxed);
     }
 
-    pub(super) fn is_stopping(&self) -> bool {
+    pub(crate) fn is_stopping(&self) -> bool {
         self.stop.load(Ordering::Relaxed)
     }
 

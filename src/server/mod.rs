@@ -5,12 +5,15 @@
 
 mod builders;
 mod commands;
+mod doctor;
 mod handle;
+mod inbox;
 mod load;
 mod memory;
 mod mod_watcher;
 mod opening;
 mod options;
+mod path_feed;
 mod plugin;
 mod population;
 mod save;
@@ -24,13 +27,15 @@ mod tick_loop;
 mod travel;
 mod waiting;
 
-pub(crate) use commands::{Output, Reply, is_built_in_command};
+pub(crate) use commands::{MAX_LINE_BYTES, Output, Reply, is_built_in_command};
 pub use handle::ServerHandle;
 pub use options::{ServerOptions, StartError};
+pub(crate) use path_feed::{MAX_POINTS, PathBatch};
 pub(crate) use plugin::{News, Plugin};
 pub(crate) use population::MAX_ENTITIES;
 pub(crate) use simulation::Simulation;
 pub(crate) use stage::Stage;
+pub(crate) use status::Status;
 pub(crate) use streaming::{Hold, WorldStats};
 pub use tick_loop::Server;
 

@@ -2,42 +2,109 @@
 
 use serde::Serialize;
 
+use super::{Server, Simulation, WorldStats};
 use crate::entity::CreatureStats;
 use crate::pathfinding::{QueueStats, WorkerStats};
 use crate::threads::Percentiles;
 
-#[derive(Serialize)]
-pub(super) struct Status {
-    pub(super) seconds: f64,
-    pub(super) ticks: u64,
-    pub(super) tps: f64,
-    pub(super) tick_ms: Percentiles,
+#[derive(Default, Serialize)]
+pub(crate) struct Status {
+    pub(crate) seconds: f64,
+    pub(crate) ticks: u64,
+    pub(crate) tps: f64,
+    pub(crate) tick_ms: Percentiles,
     /// Creatures and simulated players together.
-    pub(super) entities: usize,
-    pub(super) players: usize,
-    pub(super) rss_mb: f64,
-    pub(super) config: serde_json::Value,
-    pub(super) threads: Vec<WorkerStats>,
-    pub(super) pathfinding: Pathfinding,
-    pub(super) navigation: Navigation,
-    pub(super) creatures: CreatureStats,
+    pub(crate) entities: usize,
+    pub(crate) players: usize,
+    pub(crate) rss_mb: f64,
+    pub(crate) config: serde_json::Value,
+    pub(crate) threads: Vec<WorkerStats>,
+    pub(crate) pathfinding: Pathfinding,
+    pub(crate) navigation: Navigation,
+    pub(crate) creatures: CreatureStats,
+    pub(crate) world: WorldStats,
+    /// Every thread that ticks, the tick thread first.
+    pub(crate) load: Vec<ThreadLoad>,
+    /// The parts of the tick, since the timings were last reset.
+    pub(crate) systems: Vec<SystemTime>,
 }
 
 #[derive(Serialize)]
-pub(super) struct Pathfinding {
+pub(crate) struct ThreadLoad {
+    pub(crate) name: String,
+    pub(crate) ticks: u64,
+    pub(crate) busy_seconds: f64,
+}
+
+#[derive(Serialize)]
+pub(crate) struct SystemTime {
+    pub(crate) name: String,
+    pub(crate) is_mod: bool,
+    pub(crate) seconds: f64,
+}
+
+#[derive(Default, Serialize)]
+pub(crate) struct Pathfinding {
     #[serde(flatten)]
-    pub(super) counts: QueueStats,
-    pub(super) queued: usize,
-    pub(super) latency_ms: Percentiles,
+    pub(crate) counts: QueueStats,
+    pub(crate) queued: usize,
+    pub(crate) latency_ms: Percentiles,
 }
 
-#[derive(Serialize)]
-pub(super) struct Navigation {
-    pub(super) iteration: u64,
-    pub(super) edits: u64,
-    pub(super) skipped_syncs: u64,
-    pub(super) sync_ms: Percentiles,
-    pub(super) edit_to_visible_ms: Percentiles,
+#[derive(Default, Serialize)]
+pub(crate) struct Navigation {
+    pub(crate) iteration: u64,
+    pub(crate) edits: u64,
+    pub(crate) skipped_syncs: u64,
+    pub(crate) sync_ms: Percentiles,
+    pub(crate) edit_to_visible_ms: Percentiles,
+}
+
+impl Server {
+    pub(crate) fn status(&self) -> Status {
+        let Simulation { stage, queue, config, sync_times, edit_to_visible, .. } = &self.simulation;
+        let seconds = self.ticked_for.as_secs_f64();
+        let tick_ms = self.tick_times.percentiles();
+        let busy_seconds = tick_ms.tally.sum.as_secs_f64();
+        let tick_thread = ThreadLoad { name: "main".into(), ticks: self.ticks, busy_seconds };
+        let others = self.threads.running().map(|thread| ThreadLoad {
+            name: thread.name().into(),
+            ticks: thread.ticks(),
+            busy_seconds: thread.busy().as_secs_f64(),
+        });
+        let systems = self.simulation.laps.accounts.iter().map(|account| SystemTime {
+            name: account.name.clone(),
+            is_mod: account.is_mod,
+            seconds: account.total.as_secs_f64(),
+        });
+        Status {
+            seconds,
+            ticks: self.ticks,
+            tps: if seconds == 0.0 { 0.0 } else { self.ticks as f64 / seconds },
+            tick_ms,
+            entities: stage.entities.len(),
+            players: stage.entities.players().len(),
+            rss_mb: self.memory.resident_mb(),
+            config: config.to_json(),
+            threads: self.workers.stats(),
+            pathfinding: Pathfinding {
+                counts: queue.stats(),
+                queued: queue.queued(),
+                latency_ms: queue.latency(),
+            },
+            navigation: Navigation {
+                iteration: stage.map.pin().id(),
+                edits: stage.edits,
+                skipped_syncs: stage.map.skipped_syncs(),
+                sync_ms: sync_times.percentiles(),
+                edit_to_visible_ms: edit_to_visible.percentiles(),
+            },
+            creatures: stage.entities.stats,
+            world: self.simulation.world_stats(),
+            load: [tick_thread].into_iter().chain(others).collect(),
+            systems: systems.collect(),
+        }
+    }
 }
 
 impl Status {
@@ -46,6 +113,7 @@ impl Status {
         let CreatureStats { walks, arrived, stuck, died, despawned } = self.creatures;
         let Navigation { iteration, edits, skipped_syncs, sync_ms, edit_to_visible_ms } =
             &self.navigation;
+        let WorldStats { loaded_chunks, saves, .. } = self.world;
         let (counts, queued) = (&self.pathfinding.counts, self.pathfinding.queued);
         format!(
             "Up {seconds:.0} s: {ticks} ticks, {tps:.1} a second ({tick_ms}), {rss_mb} MB\n\
@@ -54,7 +122,8 @@ impl Status {
              Pathfinding: {} workers, {queued} queued, {} searched, {} dropped\n\
              Navigation: iteration {iteration}, {edits} edits, {skipped_syncs} skipped syncs\n\
              \x20 sync: {sync_ms}\n\
-             \x20 edit to visible: {edit_to_visible_ms}",
+             \x20 edit to visible: {edit_to_visible_ms}\n\
+             World: {loaded_chunks} chunks loaded, {saves} saves",
             self.threads.len(),
             counts.searched,
             counts.dropped.total(),

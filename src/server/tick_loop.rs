@@ -1,41 +1,53 @@
-//! The server: a simulation, its threads, and the loop that ticks it 30 times a second.
+//! The server: a simulation, its threads, and the loop that ticks it, 30 times a second by default.
 
+use std::collections::VecDeque;
 use std::io;
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
+use super::doctor::History;
 use super::handle::Message;
 use super::memory::MemoryGauge;
+use super::path_feed::PathFeed;
 use super::simulation::Simulation;
-use super::status::{Navigation, Pathfinding, Status};
 use super::waiting::Waiting;
-use super::{Plugin, ServerHandle, ServerOptions, commands};
-use crate::config::{Config, ReloadRequests};
+use super::{Plugin, Reply, ServerHandle, ServerOptions, Status};
+use crate::config::ReloadRequests;
 use crate::entity::TICKS_PER_SECOND;
 use crate::pathfinding::WorkerPool;
 use crate::threads::{AsyncServerSystem, ServerThreads, ThreadHandle, Timings};
 
 const TICK: Duration = Duration::from_nanos(1_000_000_000 / TICKS_PER_SECOND as u64);
-const MESSAGES_PER_TICK: usize = 64;
 const OVERLOADED: Duration = Duration::from_millis(500);
+
+/// Says what is wrong in a part that the server does not know, for `/stratum doctor`.
+pub(crate) type Checkup = Box<dyn Fn() -> Vec<String> + Send>;
 
 /// A world with its creatures and its threads.
 pub struct Server {
     // Dropped before the threads, which may be waiting for room in it.
-    messages: Option<mpsc::Receiver<Message>>,
-    pub(super) simulation: Simulation,
+    pub(super) messages: Option<mpsc::Receiver<Message>>,
+    pub(crate) simulation: Simulation,
     pub(super) handle: ServerHandle,
     pub(super) reload: Option<ReloadRequests>,
     pub(super) plugins: Vec<Box<dyn Plugin>>,
+    pub(super) plugin_commands: VecDeque<(String, Reply)>,
     pub(super) waiting: Vec<Waiting>,
+    /// The time that the inbox has taken beyond its share.
+    pub(super) overspent: Duration,
+    pub(super) paths: PathFeed,
     pub(super) threads: ServerThreads,
-    workers: WorkerPool,
+    pub(super) workers: WorkerPool,
     pub(super) memory: MemoryGauge,
+    pub(super) cores: usize,
+    pub(crate) checkups: Vec<Checkup>,
+    pub(crate) tick_time: Duration,
     duration: Option<Duration>,
-    ticks: u64,
-    tick_times: Timings,
-    ticked_for: Duration,
+    pub(crate) ticks: u64,
+    pub(super) tick_times: Timings,
+    pub(super) ticked_for: Duration,
+    pub(super) history: History,
     period: Period,
 }
 
@@ -55,17 +67,24 @@ impl Server {
         options: &ServerOptions,
         stop: Arc<AtomicBool>,
     ) -> Self {
-        let (handle, messages) = ServerHandle::new(stop);
+        let (handle, messages, batches) = ServerHandle::new(stop, simulation.content.clone());
         Self {
             messages: Some(messages),
             simulation,
             handle,
             reload: None,
             plugins: Vec::new(),
+            plugin_commands: VecDeque::new(),
             waiting: Vec::new(),
+            overspent: Duration::ZERO,
+            paths: PathFeed::new(batches),
             threads: ServerThreads::default(),
             workers: WorkerPool::default(),
             memory: MemoryGauge::default(),
+            cores: std::thread::available_parallelism().map_or(1, usize::from),
+            checkups: Vec::new(),
+            tick_time: TICK,
+            history: History::default(),
             duration: options.duration,
             ticks: 0,
             tick_times: Timings::default(),
@@ -98,7 +117,12 @@ impl Server {
 
     /// Ticks on this thread until it is told to stop or its duration is over. Then it stops
     /// its threads, and returns the status JSON.
-    pub fn run(mut self) -> String {
+    pub fn run(self) -> String {
+        self.run_and_save().0
+    }
+
+    /// Also tells whether the last save was written.
+    pub(crate) fn run_and_save(mut self) -> (String, Result<(), String>) {
         let (entities, workers) =
             (self.simulation.stage.entities.len(), self.workers.stats().len());
         log::info!(
@@ -113,39 +137,34 @@ impl Server {
         {
             self.tick();
             // A late tick is not made up for beyond the jitter of one sleep.
-            due = (due + TICK).max(clock.now());
-            std::thread::sleep(due.saturating_sub(clock.now()));
+            due = (due + self.tick_time).max(clock.now());
+            self.paths.serve_until(due, &mut self.simulation);
             self.ticked_for = clock.now() - started;
         }
 
         log::info!("Stopping");
         self.messages = None;
+        self.paths.close();
+        self.waiting.clear();
+        // The report lists the threads as they ran.
+        let load = self.status().load;
         self.threads.shut_down();
+        let saved = self.simulation.close();
         self.simulation.queue.maintain();
         self.memory.sample();
-        serde_json::to_string_pretty(&self.status())
-            .expect("the status holds only numbers and text")
+        let status = serde_json::to_string_pretty(&Status { load, ..self.status() });
+        (status.expect("the status holds only numbers and text"), saved)
     }
 
     fn tick(&mut self) {
         let began = self.simulation.clock.now();
-        self.poll_waiting();
-        let lines: Vec<_> = self.plugins.iter_mut().flat_map(|one| one.take_commands()).collect();
-        lines.into_iter().for_each(|(line, reply)| commands::run(self, &line, reply));
-        for _ in 0..MESSAGES_PER_TICK {
-            match self.messages.as_ref().and_then(|messages| messages.try_recv().ok()) {
-                Some(Message::Command(line, reply)) => commands::run(self, &line, reply),
-                Some(Message::Config(config)) => self.configure(config),
-                Some(Message::Content(content)) => {
-                    self.simulation.replace_content(content);
-                    self.plugins.iter_mut().for_each(|plugin| plugin.load(&mut self.simulation));
-                    log::info!("Reloaded the mods");
-                }
-                Some(Message::Run(work)) => work(self),
-                None => break,
-            }
-        }
+        self.simulation.laps.start();
+        self.read_inbox();
+        self.simulation.laps.lap("commands");
         self.simulation.tick(&mut self.plugins);
+        if self.history.is_due(self.ticked_for.as_secs_f64()) {
+            self.history.note(self.status());
+        }
 
         let now = self.simulation.clock.now();
         self.ticks += 1;
@@ -161,23 +180,15 @@ impl Server {
         self.log_period(now);
     }
 
-    fn configure(&mut self, config: Config) {
-        self.simulation.configure(config);
-        if let Err(error) = self.match_threads_to_config() {
-            log::error!(
-                "Only {} pathfinding threads could be started: {error}",
-                self.workers.stats().len()
-            );
-        }
-    }
-
     fn report_interval(&self) -> Duration {
         Duration::from_millis(self.simulation.config.thread_report_ms.into())
     }
 
     pub(super) fn match_threads_to_config(&mut self) -> io::Result<()> {
         self.threads.set_report_interval(self.report_interval());
-        self.workers.resize(&self.simulation.queue, &mut self.threads)
+        let resized = self.workers.resize(&self.simulation.queue, &mut self.threads);
+        self.paths.workers = self.workers.stats().len();
+        resized
     }
 
     fn log_period(&mut self, now: Duration) {
@@ -203,34 +214,5 @@ impl Server {
             queue.queued(),
             dropped - period.dropped_before,
         );
-    }
-
-    pub(super) fn status(&self) -> Status {
-        let Simulation { stage, queue, config, sync_times, edit_to_visible, .. } = &self.simulation;
-        let seconds = self.ticked_for.as_secs_f64();
-        Status {
-            seconds,
-            ticks: self.ticks,
-            tps: if self.ticks == 0 { 0.0 } else { self.ticks as f64 / seconds },
-            tick_ms: self.tick_times.percentiles(),
-            entities: stage.entities.len(),
-            players: stage.entities.players().len(),
-            rss_mb: self.memory.resident_mb(),
-            config: config.to_json(),
-            threads: self.workers.stats(),
-            pathfinding: Pathfinding {
-                counts: queue.stats(),
-                queued: queue.queued(),
-                latency_ms: queue.latency(),
-            },
-            navigation: Navigation {
-                iteration: stage.map.pin().id(),
-                edits: stage.edits,
-                skipped_syncs: stage.map.skipped_syncs(),
-                sync_ms: sync_times.percentiles(),
-                edit_to_visible_ms: edit_to_visible.percentiles(),
-            },
-            creatures: stage.entities.stats,
-        }
     }
 }

@@ -30,9 +30,10 @@ impl Server {
         }
     }
 
-    pub(super) fn poll_waiting(&mut self) {
+    /// What there is no time for before `due` waits another tick.
+    pub(super) fn poll_waiting(&mut self, due: Duration) {
         let mut waiting = std::mem::take(&mut self.waiting);
-        waiting.retain_mut(|look| !look(self));
+        waiting.retain_mut(|look| self.simulation.clock.now() >= due || !look(self));
         // What was added meanwhile is younger.
         waiting.append(&mut self.waiting);
         self.waiting = waiting;

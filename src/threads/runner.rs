@@ -29,6 +29,7 @@ struct Control {
     waker: Waker,
     removed: AtomicBool,
     ticks: AtomicU64,
+    busy_nanos: AtomicU64,
 }
 
 impl ServerThreads {
@@ -94,6 +95,11 @@ impl ThreadHandle {
         self.0.ticks.load(Ordering::Relaxed)
     }
 
+    /// How long those ticks took together.
+    pub(crate) fn busy(&self) -> Duration {
+        Duration::from_nanos(self.0.busy_nanos.load(Ordering::Relaxed))
+    }
+
     /// Makes it tick now, without waiting out its interval.
     pub fn wake(&self) {
         self.0.waker.wake();
@@ -116,6 +122,7 @@ fn run(mut system: impl AsyncServerSystem, control: &Control, report_interval_ms
     system.on_thread_start(control.waker.clone());
     let (mut reported_at, mut reported_ticks) = (Instant::now(), 0);
     while !control.is_removed() {
+        let began = Instant::now();
         let pause = match catch_unwind(AssertUnwindSafe(|| system.on_separate_thread_tick())) {
             Ok(()) => system.off_thread_interval(),
             Err(panic) => {
@@ -125,6 +132,7 @@ fn run(mut system: impl AsyncServerSystem, control: &Control, report_interval_ms
         };
         let ticks = control.ticks.fetch_add(1, Ordering::Relaxed) + 1;
         let paused_at = Instant::now();
+        control.busy_nanos.fetch_add((paused_at - began).as_nanos() as u64, Ordering::Relaxed);
         // A report falls due in mid-sleep without causing a tick.
         loop {
             let mut sleep = pause.saturating_sub(paused_at.elapsed());

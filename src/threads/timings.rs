@@ -6,11 +6,13 @@ use hdrhistogram::Histogram;
 use serde::Serialize;
 
 const LONGEST_MICROS: u64 = 3_600_000_000;
+const BUCKETS: usize = 14;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Timings {
     micros: Histogram<u64>,
     longest: Duration,
+    tally: Tally,
 }
 
 /// In milliseconds.
@@ -19,12 +21,57 @@ pub(crate) struct Percentiles {
     pub(crate) p50: f64,
     pub(crate) p99: f64,
     pub(crate) max: f64,
+    #[serde(skip)]
+    pub(crate) tally: Tally,
+}
+
+/// Counts that only grow, so that two readings describe the time between them.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Tally {
+    pub(crate) count: u64,
+    pub(crate) sum: Duration,
+    /// How many took longer than the bound before, and no longer than their own.
+    buckets: [u64; BUCKETS],
+}
+
+impl Tally {
+    const BOUNDS_MICROS: [u64; BUCKETS] = [
+        100, 250, 500, 1_000, 2_500, 5_000, 10_000, 20_000, 35_000, 50_000, 100_000, 250_000,
+        1_000_000, 5_000_000,
+    ];
+
+    fn record(&mut self, time: Duration) {
+        self.count += 1;
+        self.sum = self.sum.saturating_add(time);
+        let bucket =
+            Self::BOUNDS_MICROS.partition_point(|bound| Duration::from_micros(*bound) < time);
+        if let Some(count) = self.buckets.get_mut(bucket) {
+            *count += 1;
+        }
+    }
+
+    /// Each bound in seconds, with how many took no longer.
+    pub(crate) fn cumulative(&self) -> impl Iterator<Item = (f64, u64)> {
+        Self::BOUNDS_MICROS.into_iter().zip(self.buckets).scan(0, |so_far, (bound, count)| {
+            *so_far += count;
+            Some((bound as f64 / 1e6, *so_far))
+        })
+    }
+}
+
+impl Percentiles {
+    /// The mean, in milliseconds, of what was recorded after an earlier reading.
+    pub(crate) fn mean_since(&self, earlier: &Self) -> f64 {
+        let sum = self.tally.sum.saturating_sub(earlier.tally.sum);
+        sum.as_secs_f64() * 1000.0
+            / self.tally.count.saturating_sub(earlier.tally.count).max(1) as f64
+    }
 }
 
 impl Default for Timings {
     fn default() -> Self {
         let micros = Histogram::new_with_max(LONGEST_MICROS, 2).expect("the bounds are valid");
-        Self { micros, longest: Duration::ZERO }
+        Self { micros, longest: Duration::ZERO, tally: Tally::default() }
     }
 }
 
@@ -32,12 +79,13 @@ impl Timings {
     pub(crate) fn record(&mut self, time: Duration) {
         self.micros.saturating_record(time.as_micros() as u64);
         self.longest = self.longest.max(time);
+        self.tally.record(time);
     }
 
     pub(crate) fn percentiles(&self) -> Percentiles {
         let max = self.longest.as_micros() as f64 / 1000.0;
         let at = |quantile| max.min(self.micros.value_at_quantile(quantile) as f64 / 1000.0);
-        Percentiles { p50: at(0.5), p99: at(0.99), max }
+        Percentiles { p50: at(0.5), p99: at(0.99), max, tally: self.tally }
     }
 }
 

@@ -2,9 +2,12 @@
 
 #![cfg(feature = "server")]
 
+mod client;
 mod creatures;
 mod http;
+mod http_abuse;
 mod mods;
+mod operating;
 mod path;
 mod running;
 mod saves;

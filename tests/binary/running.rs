@@ -11,7 +11,7 @@ use serde_json::Value;
 use tempfile::TempDir;
 
 /// Only keeps a broken server from hanging the tests.
-const PATIENCE: Duration = Duration::from_secs(60);
+pub const PATIENCE: Duration = Duration::from_secs(60);
 
 pub struct Running {
     pub child: Child,
@@ -22,7 +22,7 @@ pub struct Running {
 
 pub fn program() -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_stratum-host"));
-    command.env_remove("RUST_LOG").env_remove("VINTAGE_STORY");
+    command.env_remove("RUST_LOG").env_remove("VINTAGE_STORY").env_remove("STRATUM_HOST_TOKEN");
     command
 }
 
@@ -30,6 +30,19 @@ pub fn config(pathfinding: &str) -> String {
     format!(
         "{{\"Logging\": {{\"ThreadReportMs\": 100}}, \"Performance\": {{\"Pathfinding\": {{\n{pathfinding}}}}}}}"
     )
+}
+
+/// Asks until there is an answer, for what no line of the log announces.
+#[track_caller]
+pub fn eventually<T>(mut ask: impl FnMut() -> Option<T>) -> T {
+    let deadline = Instant::now() + PATIENCE;
+    while Instant::now() < deadline {
+        if let Some(answer) = ask() {
+            return answer;
+        }
+        thread::sleep(Duration::from_millis(20));
+    }
+    panic!("it never happened");
 }
 
 impl Running {
@@ -41,12 +54,13 @@ impl Running {
         fs::write(folder.path().join("stratum.json"), config(pathfinding)).unwrap();
         let mut child = program()
             .current_dir(&folder)
+            .args("--dataPath . --report report.json".split(' ').chain(flags.split_whitespace()))
+            .args(["--size", "96"].iter().filter(|_| !flags.contains("--size")))
             .args(
-                "--dataPath . --size 96 --report report.json"
-                    .split(' ')
-                    .chain(flags.split_whitespace()),
+                ["--listen", "off"]
+                    .iter()
+                    .filter(|_| !flags.contains("--listen") && !flags.contains("--port")),
             )
-            .args(["--listen", "off"].iter().filter(|_| !flags.contains("--listen")))
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .spawn()
@@ -84,10 +98,17 @@ impl Running {
 
     /// For lines whose order is not fixed.
     #[track_caller]
-    pub fn expect_at_any_time(&mut self, text: &str) {
-        if !self.seen.iter().any(|line| line.contains(text)) {
-            self.expect(text);
+    pub fn expect_at_any_time(&mut self, text: &str) -> String {
+        match self.seen.iter().find(|line| line.contains(text)) {
+            Some(line) => line.clone(),
+            None => self.expect(text),
         }
+    }
+
+    #[cfg(unix)]
+    pub fn signal(&self, name: &str) {
+        let kill = format!("kill -{name} {}", self.child.id());
+        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
     }
 
     #[track_caller]

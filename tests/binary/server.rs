@@ -8,7 +8,7 @@ fn an_empty_folder_gets_a_config_and_a_world_where_every_thread_ticks() {
     let output = program()
         .env("RUST_LOG", "")
         .current_dir(&folder)
-        .args(["--size", "96", "--duration", "0.1"])
+        .args(["--size", "96", "--duration", "0.1", "--port", "0"])
         .output()
         .unwrap();
     assert!(
@@ -126,8 +126,7 @@ fn signals_stop_it_cleanly_and_the_end_of_input_does_not() {
         let mut server = Running::start("", "");
         drop(server.child.stdin.take());
         (0..2).for_each(|_| assert!(server.expect("[main] ").contains(" ticks")));
-        let kill = format!("kill -{signal} {}", server.child.id());
-        assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+        server.signal(signal);
         assert!(server.report()["ticks"].as_u64().unwrap() > 0);
     }
 }
@@ -151,7 +150,7 @@ fn a_wrong_start_says_why_with_the_right_status() {
     ] {
         let output = program()
             .current_dir(&folder)
-            .args(["--size", "64", "--duration", "0"])
+            .args(["--size", "64", "--duration", "0", "--listen", "off"])
             .args(flags.split(' '))
             .output()
             .unwrap();

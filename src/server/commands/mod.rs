@@ -1,16 +1,19 @@
 //! The command registry: every command, by the words that name it. They run on the tick thread.
 
 mod blocks;
+mod completion;
 mod entities;
 mod navigation;
 mod saves;
 mod stratum;
+mod timings;
 mod words;
 
 use std::str::FromStr;
 use std::time::Duration;
 
 use super::Server;
+use crate::world::Cell;
 
 pub(crate) type Output = Result<String, String>;
 /// Takes a command's output. It must not block.
@@ -18,6 +21,7 @@ pub(crate) type Reply = Box<dyn FnOnce(Output) + Send>;
 /// Is asked once a tick, until it has the command's output.
 type Pending = Box<dyn FnMut(&mut Server) -> Option<Output> + Send>;
 
+pub(crate) const MAX_LINE_BYTES: usize = 4096;
 /// How long a command may wait for a search or a chunk.
 const PATIENCE: Duration = Duration::from_secs(30);
 
@@ -78,8 +82,10 @@ fn registry() -> impl Iterator<Item = &'static Command> {
     .flatten()
 }
 
+/// Whether scripts are denied a name. They may take that of any other command, so that a new
+/// command here never breaks a mod.
 pub(crate) fn is_built_in_command(name: &str) -> bool {
-    registry().any(|command| command.name().next() == Some(name))
+    ["help", "mods", "stop", "stratum", "entity", "getblock", "setblock", "fill"].contains(&name)
 }
 
 fn mods(server: &mut Server, _: &[&str]) -> Output {
@@ -124,19 +130,27 @@ fn parse<T: FromStr<Err: ToString>>(word: &str) -> Result<T, String> {
     word.parse().map_err(|error: T::Err| error.to_string())
 }
 
+impl Server {
+    /// Runs a console line. The reply may come later, and from another thread.
+    pub(crate) fn command(&mut self, line: &str, reply: Reply) {
+        run(self, line, reply);
+    }
+}
+
 pub(super) fn run(server: &mut Server, line: &str, reply: Reply) {
+    if line.len() > MAX_LINE_BYTES {
+        return reply(Err(format!("the line is longer than the limit of {MAX_LINE_BYTES} bytes")));
+    }
     let words = words::split(line);
     let words: Vec<&str> = words.iter().map(String::as_str).collect();
+    let mut plugins = server.plugins.iter_mut();
+    if let Some(output) = plugins.find_map(|plugin| plugin.command(&mut server.simulation, &words))
+    {
+        return reply(output);
+    }
     let Some((command, arguments)) =
         registry().find_map(|command| Some((command, command.arguments(&words)?)))
     else {
-        if let Some(output) = server
-            .plugins
-            .iter_mut()
-            .find_map(|plugin| plugin.command(&mut server.simulation, &words))
-        {
-            return reply(output);
-        }
         let first = words.first().copied().unwrap_or_default();
         let related = help(registry().filter(|command| {
             command.name().next().is_some_and(|own| own.eq_ignore_ascii_case(first))
@@ -148,8 +162,34 @@ pub(super) fn run(server: &mut Server, line: &str, reply: Reply) {
         };
         return reply(Err(format!("there is no command /{:.60}; {hint}", words.join(" "))));
     };
+    if !command.takes(arguments.len()) {
+        return reply(Err(format!("usage: /{}", command.usage)));
+    }
+    // The land under the cells that it names is loaded first.
+    let cells: Vec<Cell> = arguments.iter().filter_map(|word| word.parse().ok()).collect();
+    if cells.is_empty() {
+        return perform(server, command, arguments, reply);
+    }
+    let land = match server.simulation.stage.load_cells(cells) {
+        Ok(land) => land,
+        Err(error) => return reply(Err(error)),
+    };
+    let arguments: Vec<String> = arguments.iter().copied().map(String::from).collect();
+    server.when(
+        PATIENCE,
+        move |_| land.has_blocks().then_some(()),
+        move |server, loaded| {
+            let arguments: Vec<_> = arguments.iter().map(String::as_str).collect();
+            match loaded {
+                Some(()) => perform(server, command, &arguments, reply),
+                None => reply(Err(format!("the land there did not load within {PATIENCE:?}"))),
+            }
+        },
+    );
+}
+
+fn perform(server: &mut Server, command: &Command, arguments: &[&str], reply: Reply) {
     match command.action {
-        _ if !command.takes(arguments.len()) => reply(Err(format!("usage: /{}", command.usage))),
         Action::Now(action) => reply(action(server, arguments)),
         Action::Later(action) => action(server, arguments, reply),
         Action::Polled(action) => match action(server, arguments) {

@@ -1,0 +1,36 @@
+//! The JSON Schema of `stratum.json`, with which an editor completes and checks the file.
+
+use serde_json::{Value, json};
+
+use super::Config;
+use super::keys::{Field, KEYS};
+
+pub(crate) fn schema() -> Value {
+    let mut root = json!({
+        "$schema": "http://json-schema.org/draft-07/schema#",
+        "title": "stratum.json",
+        "description": "The settings of stratum-host. Other sections of a Stratum config are accepted.",
+    });
+    for key in KEYS {
+        let mut schema = &mut root;
+        for name in key.path.split('.') {
+            schema["type"] = "object".into();
+            schema = &mut schema["properties"][name];
+        }
+        *schema = match key.field {
+            Field::Flag(_) => json!({"type": "boolean"}),
+            Field::Count(_, max) => json!({"type": "integer", "minimum": 0, "maximum": max}),
+        };
+        schema["default"] = key.value(&Config::default());
+        schema["description"] = key.comment.into();
+    }
+    // As in the server, an unknown key is a fault only where Stratum has no others.
+    for section in ["Pathfinding", "Navigation", "Creatures"] {
+        root["properties"]["Performance"]["properties"][section]["additionalProperties"] =
+            false.into();
+    }
+    for section in ["World", "Logging"] {
+        root["properties"][section]["additionalProperties"] = false.into();
+    }
+    root
+}
