@@ -8,9 +8,9 @@ use glam::DVec3;
 use super::CreatureType;
 use super::ai::Brain;
 use super::traveller::{Finish, Traveller};
-use super::walker::Walker;
-use crate::pathfinding::{PathfindingSettings, TaskOptions};
-use crate::world::EntityId;
+use super::walking::Walker;
+use crate::pathfinding::TaskOptions;
+use crate::world::{Cell, EntityId};
 
 pub(crate) struct Entity {
     pub(crate) id: EntityId,
@@ -29,12 +29,11 @@ pub(crate) struct Entity {
 impl Entity {
     /// The middle of its feet.
     pub(crate) fn position(&self) -> DVec3 {
-        self.walker.motion.position
+        self.walker.position()
     }
 
-    #[cfg(test)]
-    pub(crate) fn cell(&self) -> crate::world::Cell {
-        crate::world::Cell::containing(self.position().into())
+    pub(crate) fn cell(&self) -> Cell {
+        Cell::containing(self.position().into())
     }
 
     #[cfg(test)]
@@ -71,16 +70,6 @@ impl Entity {
             player_distance: self.player_distance,
             bulk: false,
             exempt_from_far_rule: self.kind.exempt_from_far_rule,
-        }
-    }
-
-    /// One sentence on what it is doing, or why it is not moving.
-    pub(crate) fn explain(&self, settings: &PathfindingSettings, now: Duration) -> String {
-        match self.player_distance {
-            Some(distance) if !self.active => {
-                format!("inactive: the nearest player is {distance:.0} blocks away")
-            }
-            _ => format!("task {}: {}", self.task(), self.traveller.explain(settings, now)),
         }
     }
 }

@@ -24,6 +24,19 @@ pub(crate) struct CreatureType {
     pub(crate) tasks: Vec<TaskConfig>,
 }
 
+impl CreatureType {
+    /// Such as `wolf`.
+    pub(crate) fn name(&self) -> &str {
+        let code = self.code.rsplit(':').next().unwrap_or_default();
+        code.split('-').next().unwrap_or_default()
+    }
+
+    /// It stays where it is put.
+    pub(super) fn is_weightless(&self) -> bool {
+        matches!(self.habitat, Habitat::Air | Habitat::Underwater) && !self.body.lives_in_water()
+    }
+}
+
 /// A creature goes once every player has been at least `distance` away for `after`.
 #[derive(Clone, Copy)]
 pub(crate) struct Despawn {
@@ -35,9 +48,8 @@ pub(crate) struct Despawn {
 pub(crate) enum Habitat {
     #[default]
     Land,
-    /// It floats on water.
+    /// It spawns at the surface.
     Sea,
-    /// These two have no weight, and stay where they are put.
     Air,
     Underwater,
 }

@@ -13,7 +13,8 @@ fn anchor(body: &Body, cell: Cell) -> [i32; 2] {
     [cell.x, cell.z].map(|value| value - (body.cells() - 1) / 2)
 }
 
-/// The dry stance at a cell's column that is nearest to it in height, within `range`.
+/// The dry stance at a cell's column that is nearest to it in height, within `range`. For a
+/// body that lives in water, a wet one.
 pub(crate) fn dry_point(
     blocks: &Blocks,
     body: &Body,
@@ -30,7 +31,8 @@ pub(crate) fn dry_point(
         pieces,
     );
     let rules = Rules::new(body, pieces);
-    let heights = rules.stances([x, z]).filter(|stance| !stance.in_water).map(|stance| stance.feet);
+    let fitting = rules.stances([x, z]).filter(|stance| stance.in_water == body.lives_in_water());
+    let heights = fitting.map(|stance| stance.feet);
     let feet = heights.min_by(|a, b| (a - y).abs().total_cmp(&(b - y).abs()))?;
     ((feet - y).abs() <= range).then_some(DVec3::new(x, feet, z))
 }
@@ -107,6 +109,10 @@ pub(crate) fn habitat_point(
     };
     let if_clear = |point: &DVec3| rules.is_clear(&body.bounds((*point).into()));
     match kind.habitat {
+        _ if body.lives_in_water() => {
+            let heights: Vec<_> = rules.stances([x, z]).map(|stance| stance.feet).collect();
+            heights.get(heights.len() / 2).map(|feet| DVec3::new(x, *feet, z))
+        }
         Habitat::Land => ground,
         Habitat::Sea => afloat(),
         Habitat::Air => ground.map(|point| point + DVec3::Y * 3.0).filter(if_clear),

@@ -3,19 +3,18 @@
 //! Only the tick thread calls in here. Nothing searches: every path comes from the queue.
 
 mod ai;
+mod asking;
 mod creature;
 mod creature_type;
 mod crowd;
-mod doors;
 mod ground;
-mod leg;
 mod orders;
 mod phases;
-mod physics;
 mod saved;
 mod store;
 mod traveller;
-mod walker;
+mod walking;
+mod why;
 
 pub(crate) use ai::{Emotion, ScriptCall, TaskConfig, hour_of_day};
 pub(crate) use creature::Entity;

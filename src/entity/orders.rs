@@ -4,7 +4,7 @@ use glam::DVec3;
 
 use super::Entities;
 use super::traveller::{Errand, Finish};
-use super::walker::Walker;
+use super::walking::Walker;
 use crate::world::{Cell, EntityId};
 
 const ORDERED_SPEED: f64 = 4.0;
@@ -15,6 +15,7 @@ impl Entities {
     pub(crate) fn order_to(&mut self, id: EntityId, cell: Cell) {
         self.get_mut(id).into_iter().for_each(|entity| entity.brain.obey());
         self.walk(id, cell, None);
+        self.get_mut(id).into_iter().for_each(|entity| entity.traveller.heed_edits());
         self.orders.insert(id, cell);
     }
 
@@ -30,6 +31,7 @@ impl Entities {
             entity.traveller.forget();
             entity.walker = Walker::held_at(position);
         }
+        self.key(id).into_iter().for_each(|key| self.spots.release(key));
     }
 
     /// Logs how each order that is over has ended.

@@ -1,24 +1,53 @@
 //! What the entities do in one tick, in the order in which the server calls it.
+//!
+//! A brain sleeps until one of its tasks has something to do, and a body at rest until it is
+//! disturbed, so a tick's cost follows what happens in it.
 
 use std::time::Duration;
 
 use super::ai::{Blow, Senses};
-use super::doors::DoorsClosed;
 use super::store::nearest;
-use super::traveller::Inbox;
-use super::walker::Terrain;
-use super::{Entities, Entity, Happening};
-use crate::nav::{Edit, Iteration, NavMap};
-use crate::pathfinding::PathQueue;
+use super::traveller::{Inbox, Phase};
+use super::walking::{DoorsClosed, Terrain};
+use super::{Entities, Entity, Happening, TICKS_PER_SECOND};
+use crate::nav::{Iteration, NavMap};
+use crate::pathfinding::{PathQueue, PathfindingSettings};
 use crate::world::{Block, BlockSource, Cell, EntityId, World};
 
 /// Each entity measures its distance to the players once in this many ticks.
-const RANGE_CHECK_TICKS: u64 = 10;
+const RANGE_CHECK_TICKS: u64 = TICKS_PER_SECOND as u64;
 /// This far below the world, a falling entity dies.
 const VOID_DEPTH: f64 = 32.0;
 
+/// When an entity next needs the tick. It is all that the tick reads of one that sleeps.
+pub(super) struct Agenda {
+    thinks_at: Duration,
+    pub(super) moves: bool,
+    /// Its place in the round of range checks.
+    turn: u8,
+}
+
+impl Agenda {
+    pub(super) fn new(id: EntityId) -> Self {
+        Self { thinks_at: Duration::ZERO, moves: true, turn: (id.0 % RANGE_CHECK_TICKS) as u8 }
+    }
+
+    pub(super) fn wake(&mut self) {
+        (self.thinks_at, self.moves) = (Duration::ZERO, true);
+    }
+}
+
+impl Entity {
+    fn is_despawning(&self, now: Duration) -> bool {
+        self.kind.despawn.is_some_and(|rule| {
+            self.player_distance.is_some_and(|distance| distance >= rule.distance)
+                && now.saturating_sub(self.last_near_player) > rule.after
+        })
+    }
+}
+
 impl Entities {
-    /// One tick of paths, AI and movement.
+    /// One tick of AI, movement and requests for paths.
     pub(crate) fn advance(
         &mut self,
         world: &World,
@@ -26,9 +55,12 @@ impl Entities {
         queue: &mut PathQueue,
         now: Duration,
     ) {
-        self.take_paths(&map.pin(), queue, now);
-        self.think(world, queue, map.latest_edit(), now);
-        self.move_all(world);
+        self.ticks += 1;
+        self.check_ranges(queue, now);
+        self.think(world, queue.settings(), now);
+        self.move_all(world, &map.pin(), queue.settings(), now);
+        self.list_players();
+        self.line.submit(&mut self.slots, queue, map.latest_edit(), now);
     }
 
     /// The world as the map and the save should see it. A door that a creature has opened is
@@ -37,44 +69,46 @@ impl Entities {
         DoorsClosed { doors: &self.doors, world }
     }
 
-    /// Sees who is near a player, and takes the answers that have come.
-    fn take_paths(&mut self, iteration: &Iteration, queue: &mut PathQueue, now: Duration) {
-        self.ticks += 1;
-        self.crowd.rebuild(self.slots.iter());
-        self.players.clear();
-        self.players.extend(
-            self.slots.values().filter(|entity| entity.kind.is_player).map(Entity::position),
-        );
-        for entity in self.slots.values_mut() {
-            if (entity.id.0 + self.ticks).is_multiple_of(RANGE_CHECK_TICKS) {
-                entity.player_distance = nearest(&self.players, entity.position());
-                let active = self.settings.is_active(entity.player_distance);
-                if std::mem::replace(&mut entity.active, active) && !active {
+    /// Sees who is near a player, of those whose turn it is.
+    fn check_ranges(&mut self, queue: &mut PathQueue, now: Duration) {
+        let turn = (self.ticks % RANGE_CHECK_TICKS) as u8;
+        for (key, agenda) in self.agenda.iter_mut().filter(|(_, agenda)| agenda.turn == turn) {
+            let entity = &mut self.slots[key];
+            let distance = nearest(&self.players, entity.position());
+            entity.player_distance = distance;
+            if entity.kind.despawn.zip(distance).is_none_or(|(rule, far)| far < rule.distance) {
+                entity.last_near_player = now;
+            }
+            self.leaving.extend(entity.is_despawning(now).then_some(key));
+            let active = self.settings.is_active(distance);
+            if std::mem::replace(&mut entity.active, active) != active {
+                agenda.wake();
+                if !active {
                     queue.owner_gone(entity.id);
                     entity.traveller.stop();
                     entity.brain.forget();
                 }
             }
-            let (settings, random, stats) = (queue.settings(), &mut self.random, &mut self.stats);
-            entity.traveller.receive(&mut Inbox { iteration, settings, now, random, stats });
-            entity.traveller.check_route(iteration);
         }
     }
 
-    /// Runs the AI tasks, and submits the requests that they make.
-    fn think(&mut self, world: &World, queue: &mut PathQueue, latest: Edit, now: Duration) {
+    /// Runs the AI tasks that are due.
+    fn think(&mut self, world: &World, settings: &PathfindingSettings, now: Duration) {
         let mut blows = Vec::new();
         self.script_calls.clear();
         self.report_orders();
-        for (key, entity) in self.slots.iter_mut().filter(|(_, entity)| entity.active) {
-            let Some(own) = self.crowd.get(key) else { continue };
-            let may_travel = entity.traveller.cooldown_left(queue.settings(), now).is_zero();
+        for (key, agenda) in self.agenda.iter_mut().filter(|(_, agenda)| agenda.thinks_at <= now) {
+            let entity = &mut self.slots[key];
+            let Some(own) = self.crowd.get(key).filter(|_| entity.active) else {
+                agenda.thinks_at = Duration::MAX;
+                continue;
+            };
             let mut senses = Senses {
                 script_calls: &mut self.script_calls,
                 own,
                 body: &entity.kind.body,
+                may_travel: entity.traveller.cooldown_left(settings, now).is_zero(),
                 traveller: &mut entity.traveller,
-                may_travel,
                 crowd: &self.crowd,
                 blocks: world.blocks(),
                 pieces: &mut self.pieces,
@@ -82,53 +116,76 @@ impl Entities {
                 blows: &mut blows,
                 now,
             };
-            entity.brain.think(&entity.kind, &mut senses);
-            if may_travel
-                && let Some(from) = entity.walker.next_stop()
-                && let Some(request) = entity.traveller.request(entity.kind.body, from, latest, now)
-            {
-                let task = queue.submit(request, entity.task_options());
-                entity.traveller.await_task(task);
-            }
+            agenda.thinks_at = entity.brain.think(&entity.kind, &mut senses);
+            agenda.moves |= entity.traveller.is_underway();
         }
         for Blow { attacker, victim, damage } in blows {
-            if let Some(victim) = self.slots.get_mut(victim) {
-                victim.health -= damage;
-                victim.brain.hurt_by(attacker, &victim.kind, victim.health, now, &mut self.random);
-                if victim.health <= 0.0
-                    && let Some(killer) = self.slots.get_mut(attacker)
-                {
-                    killer.brain.has_eaten(&killer.kind, now);
-                }
+            self.agenda[victim].wake();
+            let victim = &mut self.slots[victim];
+            victim.health -= damage;
+            victim.brain.hurt_by(attacker, &victim.kind, victim.health, now, &mut self.random);
+            if victim.health <= 0.0 {
+                let killer = &mut self.slots[attacker];
+                killer.brain.has_eaten(&killer.kind, now);
             }
         }
     }
 
-    /// Walks the paths, and lets everyone else fall, float or rest.
-    fn move_all(&mut self, world: &World) {
+    /// Takes the answers that have come, walks the paths, and lets the others fall or float.
+    fn move_all(
+        &mut self,
+        world: &World,
+        iteration: &Iteration,
+        settings: &PathfindingSettings,
+        now: Duration,
+    ) {
         let void = f64::from(world.bounds().0.y) - VOID_DEPTH;
         let mut terrain = Terrain {
             blocks: world.blocks(),
+            iteration,
             pieces: &mut self.pieces,
-            doors_to_open: &mut self.doors.to_open,
+            doors: &mut self.doors,
+            spots: &mut self.spots,
+            random: &mut self.random,
         };
-        for entity in self.slots.values_mut() {
-            let (event, harm) =
-                entity.walker.tick(&entity.kind, entity.traveller.route(), &mut terrain);
-            if let Some(event) = event {
-                entity.traveller.on_event(event, &mut self.stats);
+        self.line.unanswered = 0;
+        for (key, agenda) in self.agenda.iter_mut().filter(|(_, agenda)| agenda.moves) {
+            let Entity { kind, traveller, walker, health, active, .. } = &mut self.slots[key];
+            let (was_underway, stats) = (traveller.is_underway(), &mut self.stats);
+            if let Some(Phase::Waiting(_)) = traveller.phase() {
+                let random = &mut *terrain.random;
+                traveller.receive(&mut Inbox { iteration, settings, now, random, stats });
+                self.line.unanswered +=
+                    u32::from(matches!(traveller.phase(), Some(Phase::Waiting(_))));
             }
-            entity.health -= harm.fall * entity.kind.fall_damage_multiplier + harm.burn;
-            if entity.position().y < void {
-                entity.health = 0.0;
+            traveller.check_route(iteration);
+
+            let (event, harm) = walker.tick(key, kind, traveller, &mut terrain);
+            event.into_iter().for_each(|event| traveller.on_event(event, stats));
+            let position = walker.position();
+            self.crowd.move_to(key, position);
+            *health -= harm.fall * kind.fall_damage_multiplier + harm.burn;
+            if *health <= 0.0 || position.y < void {
+                *health = 0.0;
+                self.leaving.push(key);
             }
+
+            if *active && traveller.is_due(settings, now) {
+                self.line.join(key, traveller, now);
+            }
+            agenda.moves = traveller.is_underway() || !walker.is_at_rest();
+            if was_underway && !traveller.is_underway() {
+                agenda.wake();
+            }
+        }
+        for key in self.spots.touched.drain(..) {
+            self.agenda[key].moves = true;
         }
     }
 
     /// Opens and closes doors, and returns the cells that changed, with what they held.
     ///
-    /// The map hears only of the closing, so that nobody plans through a door that is open for a
-    /// moment, and an opener's own path does not break under it.
+    /// The map need not hear of the opening, since it reads [`Self::with_doors_closed`].
     pub(crate) fn swing_doors(
         &mut self,
         world: &mut World,
@@ -149,30 +206,19 @@ impl Entities {
     /// Removes those who have died or despawned, and returns their ids.
     pub(crate) fn reap(&mut self, queue: &mut PathQueue, now: Duration) -> Vec<EntityId> {
         let mut gone = Vec::new();
-        for entity in self.slots.values_mut() {
-            let lonely = entity
-                .kind
-                .despawn
-                .filter(|rule| entity.player_distance.is_some_and(|d| d >= rule.distance));
+        for key in std::mem::take(&mut self.leaving) {
+            let Some(entity) = self.slots.get(key) else { continue };
+            let id = entity.id;
             if entity.health <= 0.0 {
                 self.stats.died += 1;
-                gone.push(entity.id);
-                self.happenings.push(Happening::Died(
-                    entity.id,
-                    entity.kind.clone(),
-                    entity.position(),
-                ));
-            } else if lonely.is_none() {
-                entity.last_near_player = now;
-            } else if lonely
-                .is_some_and(|rule| now.saturating_sub(entity.last_near_player) > rule.after)
-            {
+                self.happenings.push(Happening::Died(id, entity.kind.clone(), entity.position()));
+            } else if entity.is_despawning(now) {
                 self.stats.despawned += 1;
-                gone.push(entity.id);
+            } else {
+                continue;
             }
-        }
-        for &id in &gone {
             self.remove(id, queue);
+            gone.push(id);
         }
         gone
     }

@@ -7,13 +7,14 @@ use std::time::Duration;
 use glam::DVec3;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
-use slotmap::SlotMap;
+use slotmap::{SecondaryMap, SlotMap};
 
 use super::ai::Brain;
+use super::asking::Line;
 use super::crowd::Crowd;
-use super::doors::Doors;
+use super::phases::Agenda;
 use super::traveller::Traveller;
-use super::walker::Walker;
+use super::walking::{Doors, Spots, Walker};
 use super::{CreatureType, Entity, Key, ScriptCall};
 use crate::nav::Piece;
 use crate::pathfinding::PathQueue;
@@ -22,6 +23,8 @@ use crate::world::{Aabb, Cell, EntityId, Random};
 /// A block this far from an entity's feet, sideways, can matter to it: half the widest body,
 /// a move, and a box that reaches out of its cell.
 const NEARBY: f64 = 8.0;
+/// How far a box reaches out of its cell, at most, and a hair more for one that only touches.
+const BOX_REACH: f64 = 2.01;
 
 /// `Performance.Creatures`.
 #[derive(Clone, Debug, PartialEq)]
@@ -62,7 +65,14 @@ pub(crate) struct Entities {
     pub(super) slots: SlotMap<Key, Entity>,
     keys: FxHashMap<EntityId, Key>,
     last_id: u64,
+    pub(super) agenda: SecondaryMap<Key, Agenda>,
+    /// Where the players are, and who they are, in the same order.
     pub(super) players: Vec<DVec3>,
+    pub(super) player_keys: Vec<Key>,
+    pub(super) spots: Spots,
+    pub(super) line: Line,
+    /// Those who may have died or despawned in this tick.
+    pub(super) leaving: Vec<Key>,
     pub(super) crowd: Crowd,
     pub(super) doors: Doors,
     pub(super) random: Random,
@@ -82,7 +92,12 @@ impl Entities {
             slots: SlotMap::with_key(),
             keys: FxHashMap::default(),
             last_id: 0,
+            agenda: SecondaryMap::new(),
             players: Vec::new(),
+            player_keys: Vec::new(),
+            spots: Spots::default(),
+            line: Line::default(),
+            leaving: Vec::new(),
             crowd: Crowd::default(),
             doors: Doors::default(),
             random: Random::new(seed),
@@ -139,17 +154,40 @@ impl Entities {
             brain: Brain::new(kind, home, now, &mut self.random),
         });
         self.keys.insert(id, key);
+        self.agenda.insert(key, Agenda::new(id));
+        self.crowd.add(key, &self.slots[key]);
+        self.player_keys.extend(kind.is_player.then_some(key));
     }
 
     pub(crate) fn remove(&mut self, id: EntityId, queue: &mut PathQueue) -> Option<Entity> {
-        let mut entity = self.slots.remove(self.keys.remove(&id)?)?;
+        let key = self.keys.remove(&id)?;
+        let mut entity = self.slots.remove(key)?;
+        self.agenda.remove(key);
+        self.crowd.remove(key);
+        self.spots.release(key);
+        if entity.kind.is_player {
+            self.list_players();
+        }
         queue.owner_gone(id);
         entity.traveller.stop();
         Some(entity)
     }
 
+    pub(super) fn list_players(&mut self) {
+        self.player_keys.retain(|key| self.slots.contains_key(*key));
+        self.players.clear();
+        self.players.extend(self.player_keys.iter().map(|key| self.slots[*key].position()));
+    }
+
+    pub(super) fn key(&self, id: EntityId) -> Option<Key> {
+        self.keys.get(&id).copied()
+    }
+
+    /// Wakes it, since whatever is done to it may concern its brain or its body.
     pub(super) fn get_mut(&mut self, id: EntityId) -> Option<&mut Entity> {
-        self.slots.get_mut(*self.keys.get(&id)?)
+        let key = self.key(id)?;
+        self.agenda[key].wake();
+        self.slots.get_mut(key)
     }
 
     /// Gives each entity the type that its code now names, and removes those whose type is gone.
@@ -160,7 +198,8 @@ impl Entities {
         now: Duration,
     ) {
         let mut orphans = Vec::new();
-        for entity in self.slots.values_mut() {
+        self.player_keys.clear();
+        for (key, entity) in &mut self.slots {
             let Some(kind) = find(&entity.kind.code) else {
                 orphans.push(entity.id);
                 continue;
@@ -168,9 +207,15 @@ impl Entities {
             entity.health *= kind.max_health / entity.kind.max_health.max(f64::MIN_POSITIVE);
             entity.traveller.stop();
             entity.walker.disturb();
-            entity.brain = Brain::new(&kind, entity.position(), now, &mut self.random);
+            entity.brain = Brain::new(&kind, entity.brain.home(), now, &mut self.random);
+            self.player_keys.extend(kind.is_player.then_some(key));
             entity.kind = kind;
+            self.agenda[key].wake();
+            self.spots.release(key);
+            self.crowd.remove(key);
+            self.crowd.add(key, entity);
         }
+        self.list_players();
         for id in orphans {
             self.remove(id, queue);
         }
@@ -178,11 +223,6 @@ impl Entities {
 
     pub(crate) fn get(&self, id: EntityId) -> Option<&Entity> {
         self.slots.get(*self.keys.get(&id)?)
-    }
-
-    /// One sentence on what an entity is doing, or why it is not moving.
-    pub(crate) fn why(&self, entity: &Entity, queue: &PathQueue, now: Duration) -> String {
-        entity.explain(queue.settings(), now)
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = &Entity> {
@@ -230,9 +270,13 @@ impl Entities {
     /// Has the entities near changed blocks look at their footing again.
     pub(crate) fn disturb(&mut self, min: Cell, max: Cell) {
         let area = Aabb::CUBE.moved(min.corner()).union(&Aabb::CUBE.moved(max.corner()));
+        // The depth of water and the end of a fall are settled far above and below a body.
+        let columns = area.grown(BOX_REACH);
         for seen in self.crowd.over(area.grown(NEARBY)) {
-            if let Some(entity) = self.slots.get_mut(seen.key) {
+            let entity = &mut self.slots[seen.key];
+            if entity.walker.claim(&entity.kind.body).overlaps_footprint(&columns) {
                 entity.walker.disturb();
+                self.agenda[seen.key].moves = true;
             }
         }
     }

@@ -7,9 +7,9 @@ use std::time::Duration;
 
 use glam::DVec3;
 
-use super::CreatureStats;
-use super::walker::Event;
-use crate::nav::{Body, Edit, Iteration};
+use super::walking::Event;
+use super::{CreatureStats, CreatureType};
+use crate::nav::{Edit, Iteration, LinkKind};
 use crate::pathfinding::{
     DropReason, Ending, Goal, Outcome, Path, PathfinderTask, PathfindingSettings, Request, Start,
 };
@@ -38,6 +38,27 @@ pub(super) struct Route {
     checked_in: u64,
 }
 
+impl Errand {
+    pub(super) fn request(&self, kind: &CreatureType, from: DVec3) -> Request {
+        Request::new(kind.body, Start::Position(from.into()), self.goal.clone())
+            .with_layers(kind.layers.clone())
+            .with_tolerance(self.tolerance)
+            .with_search_depth(self.search_depth)
+    }
+}
+
+impl Route {
+    /// The next waypoint, or one so many after it.
+    pub(super) fn waypoint(&self, ahead: usize) -> Option<DVec3> {
+        self.path.waypoints().get(self.next + ahead).copied().map(DVec3::from)
+    }
+
+    /// The link that leads to that waypoint, if a link does.
+    pub(super) fn link(&self, ahead: usize) -> Option<LinkKind> {
+        self.path.link_to(self.next + ahead).map(|(_, link)| link.kind)
+    }
+}
+
 /// How an errand ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Finish {
@@ -50,7 +71,10 @@ pub(super) enum Finish {
 #[derive(Default)]
 pub(super) struct Traveller {
     errand: Option<(Errand, Phase)>,
-    finish: Option<Finish>,
+    /// How the last errand ended, and what it was.
+    finish: Option<(Finish, Errand)>,
+    /// It stands in the line of those who want to submit a request.
+    pub(super) in_line: bool,
     /// A change has cut its way. That may be a door that is about to close again, so the next
     /// failure is not yet final.
     interrupted: bool,
@@ -58,7 +82,7 @@ pub(super) struct Traveller {
     cooldown_began: Option<Duration>,
 }
 
-enum Phase {
+pub(super) enum Phase {
     Due,
     /// The way has changed, so the next answer has to know of the latest edit.
     DueAfterEdit,
@@ -83,6 +107,13 @@ impl Traveller {
         (self.errand, self.finish, self.interrupted) = (Some((errand, phase)), None, false);
     }
 
+    /// Has its next request wait for the edits made so far.
+    pub(super) fn heed_edits(&mut self) {
+        if let Some(Phase::Due) = self.phase() {
+            self.enter(Phase::DueAfterEdit);
+        }
+    }
+
     pub(super) fn stop(&mut self) {
         if let Some((_, Phase::Waiting(task))) = self.errand.take() {
             task.cancel();
@@ -97,7 +128,17 @@ impl Traveller {
 
     /// How the last errand ended. `None` while it lasts.
     pub(super) fn finish(&self) -> Option<Finish> {
-        self.finish
+        self.finish.as_ref().map(|(finish, _)| *finish)
+    }
+
+    /// The errand that it is on, or else the last.
+    pub(super) fn errand(&self) -> Option<&Errand> {
+        let last = self.finish.as_ref().map(|(_, errand)| errand);
+        self.errand.as_ref().map(|(errand, _)| errand).or(last)
+    }
+
+    pub(super) fn phase(&self) -> Option<&Phase> {
+        self.errand.as_ref().map(|(_, phase)| phase)
     }
 
     pub(super) fn is_underway(&self) -> bool {
@@ -126,30 +167,26 @@ impl Traveller {
         began.map_or(Duration::ZERO, |began| (began + length).saturating_sub(now))
     }
 
-    /// The request to submit now, if any. [`Traveller::await_task`] takes the task.
+    /// Whether it has a request to submit.
+    pub(super) fn is_due(&self, settings: &PathfindingSettings, now: Duration) -> bool {
+        let due = match self.phase() {
+            Some(Phase::Due | Phase::DueAfterEdit) => true,
+            Some(Phase::Dropped { retry_at, .. } | Phase::DueAt(retry_at)) => now >= *retry_at,
+            _ => false,
+        };
+        due && self.cooldown_left(settings, now).is_zero()
+    }
+
+    /// The request of its errand. [`Traveller::await_task`] takes the task.
     pub(super) fn request(
         &self,
-        body: Body,
+        kind: &CreatureType,
         from: DVec3,
         latest: Edit,
-        now: Duration,
     ) -> Option<Request> {
         let (errand, phase) = self.errand.as_ref()?;
-        let after = match phase {
-            Phase::Due => Edit::default(),
-            Phase::DueAfterEdit => latest,
-            Phase::Dropped { retry_at, .. } | Phase::DueAt(retry_at) if now >= *retry_at => {
-                Edit::default()
-            }
-            _ => return None,
-        };
-        let request = Request::new(body, Start::Position(from.into()), errand.goal.clone());
-        Some(
-            request
-                .with_tolerance(errand.tolerance)
-                .with_search_depth(errand.search_depth)
-                .after(after),
-        )
+        let after = if matches!(phase, Phase::DueAfterEdit) { latest } else { Edit::default() };
+        Some(errand.request(kind, from).after(after))
     }
 
     pub(super) fn await_task(&mut self, task: PathfinderTask) {
@@ -163,7 +200,7 @@ impl Traveller {
     }
 
     fn end(&mut self, finish: Finish) {
-        (self.errand, self.finish) = (None, Some(finish));
+        self.finish = self.errand.take().map(|(errand, _)| (finish, errand));
     }
 
     /// Takes the ending of its task, if that has come.
@@ -209,7 +246,7 @@ impl Traveller {
     pub(super) fn check_route(&mut self, iteration: &Iteration) {
         if let Some(route) = self.route()
             && std::mem::replace(&mut route.checked_in, iteration.id()) != iteration.id()
-            && !route.path.still_holds(iteration, route.next)
+            && !route.path.still_holds(iteration, route.next.saturating_sub(1))
         {
             self.interrupted = true;
             self.enter(Phase::Due);
@@ -231,30 +268,6 @@ impl Traveller {
                 stats.stuck += 1;
                 self.end(Finish::Stuck);
             }
-        }
-    }
-
-    pub(super) fn explain(&self, settings: &PathfindingSettings, now: Duration) -> String {
-        let cooldown = self.cooldown_left(settings, now).as_secs_f64();
-        match (self.errand.as_ref().map(|(_, phase)| phase), self.finish) {
-            (Some(Phase::Walking(route)), _) => {
-                format!("walking, {} waypoints to go", route.path.waypoints().len() - route.next)
-            }
-            _ if cooldown > 0.0 => {
-                format!(
-                    "in cooldown for {cooldown:.1} s after {} failures",
-                    settings.failure_cooldown_after_failures
-                )
-            }
-            (Some(Phase::Dropped { reason, .. }), _) => format!("its task was dropped: {reason}"),
-            (Some(_), _) => "waiting for a path".into(),
-            (None, Some(Finish::NoPath(outcome))) => {
-                format!("standing; its last search ended as {outcome}")
-            }
-            (None, Some(Finish::Stuck)) => "standing; it got stuck on its last path".into(),
-            (None, Some(Finish::SearchFailed)) => "standing; its last search failed".into(),
-            (None, Some(Finish::Arrived)) => "standing; it arrived".into(),
-            (None, None) => "standing".into(),
         }
     }
 }

@@ -27,6 +27,9 @@ pub(super) struct Builders {
     load: Crew,
     edits_per_second: u32,
     rate: Rate,
+    /// Where creatures were a moment ago, and for how many more ticks that will do.
+    places: Vec<DVec3>,
+    places_last: u32,
     random: Random,
 }
 
@@ -44,6 +47,8 @@ impl Builders {
             load: crew("game:cobblestone-granite"),
             edits_per_second: options.edits_per_second,
             rate: Rate::default(),
+            places: Vec::new(),
+            places_last: 0,
             random: Random::new(options.seed ^ 0xED17),
         }
     }
@@ -57,16 +62,14 @@ impl Builders {
             }
         }
         let due = self.rate.due(self.edits_per_second.into());
-        if due > 0 {
-            let places: Vec<_> = stage.entities.active_creatures().map(Entity::position).collect();
-            for _ in 0..due {
-                self.load.edit(
-                    &places,
-                    LOAD_SECONDS * self.edits_per_second as usize,
-                    stage,
-                    &mut self.random,
-                );
-            }
+        self.places_last = self.places_last.saturating_sub(1);
+        if due > 0 && self.places_last == 0 {
+            self.places = stage.entities.active_creatures().map(Entity::position).collect();
+            self.places_last = TICKS_PER_SECOND / 2;
+        }
+        let limit = LOAD_SECONDS * self.edits_per_second as usize;
+        for _ in 0..due {
+            self.load.edit(&self.places, limit, stage, &mut self.random);
         }
     }
 }

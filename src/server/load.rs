@@ -50,7 +50,8 @@ impl BulkRequests {
                 owner.kind.body,
                 Start::Position(owner.position().into()),
                 self.goal(world, owner),
-            );
+            )
+            .with_layers(owner.kind.layers.clone());
             queue.submit(request, TaskOptions { bulk: true, ..owner.task_options() });
         }
     }

@@ -33,6 +33,21 @@ struct TimeFrame {
 }
 
 impl Conditions {
+    /// Each of them, to follow "needs".
+    pub(super) fn describe(&self) -> impl Iterator<Item = String> {
+        let frames = self.during_day_time_frames.iter();
+        let hours: Vec<_> =
+            frames.map(|it| format!("{} to {}", it.from_hour, it.to_hour)).collect();
+        let described = [
+            self.when_in_emotion_state.as_ref().map(|codes| format!("to feel {codes}")),
+            self.when_not_in_emotion_state.as_ref().map(|codes| format!("not to feel {codes}")),
+            (!hours.is_empty()).then(|| format!("an hour from {}", hours.join(" or "))),
+            self.when_swimming.map(|wet| if wet { "wet feet" } else { "dry feet" }.to_owned()),
+            (self.min_generation > 0.0).then(|| "a bred creature".to_owned()),
+        ];
+        described.into_iter().flatten()
+    }
+
     pub(super) fn hold(&self, memory: &Memory, senses: &Senses) -> bool {
         let feels = |codes: &String| memory.mood.is_any_of(codes, senses.now);
         let is_now = |frame: &TimeFrame| {

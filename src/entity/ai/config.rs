@@ -50,6 +50,12 @@ impl TaskConfig {
         self.task.travels()
     }
 
+    /// What has to be so for it to start.
+    pub(super) fn needs(&self) -> String {
+        let conditions = self.conditions.describe();
+        std::iter::once(self.task.needs()).chain(conditions).collect::<Vec<_>>().join(" and ")
+    }
+
     /// Reads an entry as the built-in task `kind`; `None` if there is no such task. `creatures`
     /// holds the code of every type, without its domain, in the order of their indices.
     pub(crate) fn read(
@@ -97,6 +103,7 @@ impl TaskConfig {
             priority: schedule.priority,
             priority_for_cancel: schedule.priority_for_cancel.unwrap_or(schedule.priority),
             chance: schedule.execution_chance.unwrap_or(default_chance)
+                * task.chance()
                 * if kind == "wander" { schedule.wander_chance.unwrap_or(0.02) } else { 1.0 },
             conditions: if kind == "lookaround" { Conditions::default() } else { node.read("")? },
             script: (kind == "script").then(|| Arc::new(node.to_json())),

@@ -65,9 +65,16 @@ impl AiTask for Eat {
         true
     }
 
+    fn chance(&self) -> f64 {
+        1.0 / (LOOK_INTERVAL * f64::from(TICKS_PER_SECOND))
+    }
+
+    fn needs(&self) -> String {
+        format!("a block of food within about {} blocks", RANGE * 16)
+    }
+
     fn consider(&self, _memory: &Memory, senses: &mut Senses) -> Option<Run> {
-        let looks = senses.random.chance(1.0 / (LOOK_INTERVAL * f64::from(TICKS_PER_SECOND)));
-        let food = looks.then(|| self.nearest_food(senses))??;
+        let food = self.nearest_food(senses)?;
         Some(Run {
             ends_at: Duration::MAX,
             acts_at: Duration::MAX,
@@ -78,6 +85,10 @@ impl AiTask for Eat {
 
     fn begin(&self, run: &mut Run, senses: &mut Senses) {
         senses.walk_to(run.aim, 1, SEARCH_DEPTH, self.movespeed);
+    }
+
+    fn next_step(&self, run: &Run, _now: Duration) -> Duration {
+        run.acts_at
     }
 
     fn step(&self, run: &mut Run, memory: &mut Memory, senses: &mut Senses) -> Step {

@@ -6,7 +6,7 @@ use glam::Vec3Swizzles;
 use serde::Deserialize;
 
 use super::targets::Targets;
-use super::{AiTask, Memory, Run, Senses, Step, millis, speed};
+use super::{AiTask, GLANCE, Memory, Run, Senses, Step, millis, speed};
 use crate::entity::traveller::{Errand, Finish};
 use crate::pathfinding::Goal;
 use crate::world::Cell;
@@ -53,6 +53,10 @@ impl AiTask for Flee {
         true
     }
 
+    fn needs(&self) -> String {
+        format!("a threat within {} blocks", self.seeking_range)
+    }
+
     fn consider(&self, memory: &Memory, senses: &mut Senses) -> Option<Run> {
         let threat =
             self.targets.nearest(self.seeking_range.min(self.safe_distance()), memory, senses)?;
@@ -74,6 +78,10 @@ impl AiTask for Flee {
             search_depth: self.search_depth,
             speed: speed(self.movespeed),
         });
+    }
+
+    fn next_step(&self, _run: &Run, now: Duration) -> Duration {
+        now + GLANCE
     }
 
     fn step(&self, run: &mut Run, memory: &mut Memory, senses: &mut Senses) -> Step {

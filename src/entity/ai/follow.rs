@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde::Deserialize;
 
 use super::targets::Targets;
-use super::{AiTask, Memory, Run, Senses, Step};
+use super::{AiTask, GLANCE, Memory, Run, Senses, Step};
 use crate::entity::traveller::Finish;
 use crate::json::{InputError, Node};
 
@@ -51,6 +51,10 @@ impl AiTask for Follow {
         true
     }
 
+    fn needs(&self) -> String {
+        format!("a companion {} to {} blocks away", self.max_distance.max(CLOSE), self.search_range)
+    }
+
     fn consider(&self, memory: &Memory, senses: &mut Senses) -> Option<Run> {
         let companion = self.companions.nearest(self.search_range, memory, senses)?;
         let may_follow = !self.only_if_lower_id || companion.id < senses.own.id;
@@ -66,6 +70,10 @@ impl AiTask for Follow {
 
     fn begin(&self, run: &mut Run, senses: &mut Senses) {
         senses.walk_to(run.aim, 1, self.search_depth, self.movespeed);
+    }
+
+    fn next_step(&self, _run: &Run, now: Duration) -> Duration {
+        now + GLANCE
     }
 
     fn step(&self, run: &mut Run, _memory: &mut Memory, senses: &mut Senses) -> Step {

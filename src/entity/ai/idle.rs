@@ -1,13 +1,15 @@
 //! `idle` and `lookaround`: stands for a while.
 
+use std::time::Duration;
+
 use serde::Deserialize;
 
 use super::targets::Targets;
 use super::{AiTask, Memory, Run, Senses, Step, is_block_listed, millis};
 use crate::json::{InputError, Node};
 
-/// How often, each tick, it looks for what would disturb it.
-const ALERTNESS: f64 = 0.1;
+/// How often it looks for what would disturb it.
+const ALERTNESS: Duration = Duration::from_millis(300);
 
 #[derive(Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -65,9 +67,12 @@ impl AiTask for Idle {
         false
     }
 
+    fn chance(&self) -> f64 {
+        self.chance
+    }
+
     fn consider(&self, memory: &Memory, senses: &mut Senses) -> Option<Run> {
-        if !senses.random.chance(self.chance)
-            || senses.is_in_water()
+        if senses.is_in_water() != senses.body.lives_in_water()
             || !self.likes_the_floor(senses)
             || self.is_disturbed(memory, senses)
         {
@@ -81,12 +86,12 @@ impl AiTask for Idle {
         Some(Run { ends_at: senses.now + millis(duration), acts_at: senses.now, ..Run::default() })
     }
 
+    fn next_step(&self, _run: &Run, now: Duration) -> Duration {
+        if self.stop_range > 0.0 { now + ALERTNESS } else { Duration::MAX }
+    }
+
     fn step(&self, run: &mut Run, memory: &mut Memory, senses: &mut Senses) -> Step {
         let hurt = self.stop_on_hurt && memory.was_hurt_since(run.acts_at);
-        if hurt || senses.random.chance(ALERTNESS) && self.is_disturbed(memory, senses) {
-            Step::Done
-        } else {
-            Step::Continue
-        }
+        if hurt || self.is_disturbed(memory, senses) { Step::Done } else { Step::Continue }
     }
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use glam::DVec3;
 use serde::Deserialize;
 
-use super::{AiTask, Memory, Run, Senses, Step};
+use super::{AiTask, GLANCE, Memory, Run, Senses, Step};
 use crate::entity::ground::dry_point;
 use crate::world::Cell;
 
@@ -30,8 +30,12 @@ impl AiTask for LeaveWater {
         true
     }
 
+    fn needs(&self) -> String {
+        format!("wet feet and a bank within {RANGE} blocks")
+    }
+
     fn consider(&self, _memory: &Memory, senses: &mut Senses) -> Option<Run> {
-        let tries = if senses.is_in_water() { TRIES } else { 0 };
+        let tries = if senses.is_in_water() && !senses.body.lives_in_water() { TRIES } else { 0 };
         let aim = (1..=tries).find_map(|attempt| {
             let [x, z] = senses.random.offset(1.0, RANGE * f64::from(attempt) / f64::from(TRIES));
             let spot = Cell::containing((senses.own.position + DVec3::new(x, 0.0, z)).into());
@@ -42,6 +46,10 @@ impl AiTask for LeaveWater {
 
     fn begin(&self, run: &mut Run, senses: &mut Senses) {
         senses.walk_to(run.aim, 0, SEARCH_DEPTH, self.movespeed);
+    }
+
+    fn next_step(&self, _run: &Run, now: Duration) -> Duration {
+        now + GLANCE
     }
 
     fn step(&self, _run: &mut Run, _memory: &mut Memory, senses: &mut Senses) -> Step {

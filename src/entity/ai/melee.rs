@@ -6,7 +6,7 @@ use glam::Vec3Swizzles;
 use serde::Deserialize;
 
 use super::targets::Targets;
-use super::{AiTask, Blow, Memory, Run, Senses, Step, millis};
+use super::{AiTask, Blow, GLANCE, Memory, Run, Senses, Step, millis};
 use crate::entity::crowd::Sighting;
 use crate::nav::line_is_clear;
 
@@ -57,6 +57,10 @@ impl AiTask for Melee {
         false
     }
 
+    fn pause_between_tests(&self) -> Duration {
+        GLANCE
+    }
+
     fn consider(&self, memory: &Memory, senses: &mut Senses) -> Option<Run> {
         let target = self
             .targets
@@ -67,6 +71,10 @@ impl AiTask for Melee {
             senses.now + millis(self.damage_player_at_ms),
         );
         Some(Run { ends_at, acts_at, target: target.key, ..Run::default() })
+    }
+
+    fn next_step(&self, run: &Run, _now: Duration) -> Duration {
+        run.acts_at
     }
 
     fn step(&self, run: &mut Run, _memory: &mut Memory, senses: &mut Senses) -> Step {

@@ -30,10 +30,28 @@ use super::traveller::{Errand, Traveller};
 use crate::nav::{Body, Piece};
 use crate::world::{Block, Blocks, Cell, Random};
 
+/// How often a running task looks at a creature that it is about.
+const GLANCE: Duration = Duration::from_millis(150);
+
 /// One kind of behaviour with its settings, shared by every creature of a type.
 trait AiTask: Send + Sync {
     /// Whether it uses the creature's one traveller.
     fn travels(&self) -> bool;
+
+    /// What its start test looks for, to follow "needs". Only tasks that travel are asked.
+    fn needs(&self) -> String {
+        "its turn".into()
+    }
+
+    /// Its own factor on the chance, each tick, that its start test is run.
+    fn chance(&self) -> f64 {
+        1.0
+    }
+
+    /// The least time between two start tests.
+    fn pause_between_tests(&self) -> Duration {
+        Duration::ZERO
+    }
 
     /// Its start test. It must not act, since the task that it would cancel still runs.
     fn consider(&self, memory: &Memory, senses: &mut Senses) -> Option<Run>;
@@ -41,8 +59,14 @@ trait AiTask: Send + Sync {
     /// Called once after `consider` has said yes.
     fn begin(&self, _run: &mut Run, _senses: &mut Senses) {}
 
-    /// Called every tick, from the one in which it begins.
+    /// Called in the tick in which it begins, at `next_step`, at the run's end, when the errand
+    /// is over or the creature is hurt, and whenever else the brain is awake.
     fn step(&self, run: &mut Run, memory: &mut Memory, senses: &mut Senses) -> Step;
+
+    /// When it next has to look at the world of its own accord.
+    fn next_step(&self, _run: &Run, _now: Duration) -> Duration {
+        Duration::MAX
+    }
 }
 
 enum Step {

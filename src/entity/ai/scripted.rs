@@ -24,12 +24,20 @@ impl AiTask for Scripted {
         true
     }
 
+    fn needs(&self) -> String {
+        "a yes from its script".into()
+    }
+
     fn consider(&self, _memory: &Memory, _senses: &mut Senses) -> Option<Run> {
         Some(Run { ends_at: Duration::MAX, ..Run::default() })
     }
 
     fn begin(&self, _run: &mut Run, senses: &mut Senses) {
         senses.traveller.forget();
+    }
+
+    fn next_step(&self, _run: &Run, now: Duration) -> Duration {
+        now
     }
 
     fn step(&self, _run: &mut Run, _memory: &mut Memory, _senses: &mut Senses) -> Step {

@@ -6,7 +6,7 @@ use glam::DVec3;
 use serde::Deserialize;
 
 use super::targets::Targets;
-use super::{AiTask, Memory, Run, Senses, Step, millis};
+use super::{AiTask, GLANCE, Memory, Run, Senses, Step, millis};
 use crate::entity::traveller::Finish;
 
 const REPLAN_PAUSE: Duration = Duration::from_millis(750);
@@ -52,6 +52,10 @@ impl AiTask for Seek {
         true
     }
 
+    fn needs(&self) -> String {
+        format!("a target within {} blocks", self.seeking_range)
+    }
+
     fn consider(&self, memory: &Memory, senses: &mut Senses) -> Option<Run> {
         let target = self.targets.nearest(self.seeking_range, memory, senses)?;
         let ends_at = senses.now + millis(self.max_follow_time * 1000.0);
@@ -60,6 +64,10 @@ impl AiTask for Seek {
 
     fn begin(&self, run: &mut Run, senses: &mut Senses) {
         self.head_for(run.aim, run, senses);
+    }
+
+    fn next_step(&self, _run: &Run, now: Duration) -> Duration {
+        now + GLANCE
     }
 
     fn step(&self, run: &mut Run, _memory: &mut Memory, senses: &mut Senses) -> Step {

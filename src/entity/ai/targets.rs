@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::{Memory, Senses, is_listed};
-use crate::entity::crowd::Sighting;
+use crate::entity::crowd::{Kinds, Sighting};
 use crate::json::{InputError, Node};
 use crate::world::Aabb;
 
@@ -14,6 +14,7 @@ const GRUDGE: Duration = Duration::from_secs(30);
 pub(super) struct Targets {
     /// By the index of the creature type.
     matching: Vec<bool>,
+    kinds: Kinds,
     retaliate: bool,
 }
 
@@ -27,13 +28,10 @@ impl Targets {
     }
 
     pub(super) fn of(wanted: &[String], skipped: &[String], creatures: &[&str]) -> Self {
-        Self {
-            matching: creatures
-                .iter()
-                .map(|code| is_listed(wanted, code) && !is_listed(skipped, code))
-                .collect(),
-            retaliate: false,
-        }
+        let is_target = |code: &&str| is_listed(wanted, code) && !is_listed(skipped, code);
+        let matching: Vec<_> = creatures.iter().map(is_target).collect();
+        let kinds = Kinds::of((0..matching.len()).filter(|index| matching[*index]));
+        Self { matching, kinds, retaliate: false }
     }
 
     /// Whoever has just hurt the creature, or else the nearest match.
@@ -43,7 +41,8 @@ impl Targets {
         let grudge = memory.attacker.filter(|(_, at)| self.retaliate && senses.now < *at + GRUDGE);
         let attacker = grudge.and_then(|(key, _)| senses.crowd.get(key)).filter(in_range);
         let here = senses.own.position.into();
-        let around = senses.crowd.over(Aabb { min: here, max: here }.grown(range));
+        let around =
+            senses.crowd.of_kinds_over(self.kinds, Aabb { min: here, max: here }.grown(range));
         let matches =
             around.filter(|other| self.matching[other.kind] && other.key != senses.own.key);
         attacker

@@ -1,4 +1,4 @@
-//! `wander`: strolls to a dry place nearby, by a path from the queue.
+//! `wander`: strolls to a dry place nearby, or swims to a wet one, by a path from the queue.
 
 use std::time::Duration;
 
@@ -42,15 +42,21 @@ impl AiTask for Wander {
         true
     }
 
+    fn needs(&self) -> String {
+        format!("its turn and a place to stand within {} blocks", self.wander_range_max)
+    }
+
     fn consider(&self, memory: &Memory, senses: &mut Senses) -> Option<Run> {
         let here = senses.own.position;
         let leash = self.max_distance_to_spawn.unwrap_or(f64::MAX).max(here.distance(memory.home));
+        // In the middle of a lake no dry place is in the usual range, and in a pond no wet one.
+        let last_scale = if senses.body.lives_in_water() { LEAST_ROAMING } else { 2.0 };
         let aim = (0..TRIES).find_map(|attempt| {
-            // In the middle of a lake there is no dry place in the usual range.
-            let scale = if attempt + 1 < TRIES { memory.roaming } else { 2.0 };
+            let scale = if attempt + 1 < TRIES { memory.roaming } else { last_scale };
             let [x, z] =
                 senses.random.offset(self.wander_range_min * scale, self.wander_range_max * scale);
-            let spot = Some(here + DVec3::new(x, 0.0, z))
+            let depth = if senses.body.lives_in_water() { self.max_height / 2.0 } else { 0.0 };
+            let spot = Some(here + DVec3::new(x, senses.random.between(-depth, depth), z))
                 .filter(|spot| spot.distance(memory.home) <= leash)?;
             dry_point(
                 senses.blocks,

@@ -1,12 +1,19 @@
 //! `/entity`.
 
+use std::time::Duration;
+
 use super::blocks::cell_in_world;
-use super::{Action, Command, Output};
+use super::{Action, Command, Output, Pending, pending};
 use crate::entity::Entity;
+use crate::pathfinding::TaskOptions;
 use crate::server::Server;
-use crate::world::EntityId;
+use crate::server::streaming::Hold;
+use crate::world::{Cell, EntityId};
 
 const MAX_LISTED: usize = 5000;
+/// So much land is loaded around the start and the goal of an order, for the way round things.
+const MARGIN: i32 = 32;
+const LONGEST_ORDER: Duration = Duration::from_secs(3600);
 
 pub(super) const COMMANDS: &[Command] = &[
     Command {
@@ -27,12 +34,12 @@ pub(super) const COMMANDS: &[Command] = &[
     Command {
         usage: "entity goto ID X,Y,Z",
         about: "send one to a cell",
-        action: Action::Now(goto),
+        action: Action::Polled(goto),
     },
     Command {
         usage: "entity why ID",
         about: "what one is doing, or why it stands still",
-        action: Action::Now(why),
+        action: Action::Polled(why),
     },
 ];
 
@@ -83,21 +90,47 @@ fn remove(server: &mut Server, arguments: &[&str]) -> Output {
     Ok(output)
 }
 
-fn goto(server: &mut Server, arguments: &[&str]) -> Output {
+fn goto(server: &mut Server, arguments: &[&str]) -> Result<Pending, String> {
     let (entity, cell) = (find(server, arguments[0])?, cell_in_world(server, arguments[1])?);
+    let (word, (min, max)) = (arguments[0].to_owned(), cell.span(entity.cell()));
+    let stage = &mut server.simulation.stage;
+    let land = stage.load_area(min.offset(-MARGIN, 0, -MARGIN), max.offset(MARGIN, 0, MARGIN))?;
+    pending(move |server| land.is_navigable().then(|| send(server, &word, cell, land.clone())))
+}
+
+/// The land stays loaded until the walk is over.
+fn send(server: &mut Server, word: &str, cell: Cell, land: Hold) -> Output {
+    let entity = find(server, word)?;
     if !entity.active {
-        return why(server, arguments).and_then(Err);
+        return Err(sentence(server, entity));
     }
     let (id, output) = (entity.id, format!("Sent {} to {cell}", describe(entity)));
     server.simulation.stage.entities.order_to(id, cell);
+    let is_over = move |server: &mut Server| {
+        server.simulation.stage.entities.get(id).is_none_or(|it| it.task() != "goto").then_some(())
+    };
+    server.when(LONGEST_ORDER, is_over, move |_, _| drop(land));
     Ok(output)
 }
 
-fn why(server: &mut Server, arguments: &[&str]) -> Output {
-    let (entity, simulation) = (find(server, arguments[0])?, &server.simulation);
-    Ok(format!(
-        "{}, {}",
-        describe(entity),
-        entity.explain(simulation.queue.settings(), simulation.clock.now())
-    ))
+fn sentence(server: &Server, entity: &Entity) -> String {
+    let simulation = &server.simulation;
+    let why = simulation.stage.entities.why(entity, &simulation.queue, simulation.clock.now());
+    format!("{}, {why}", describe(entity))
+}
+
+/// After a search without a path, a worker looks for the obstacle before the reply goes out.
+fn why(server: &mut Server, arguments: &[&str]) -> Result<Pending, String> {
+    let entity = find(server, arguments[0])?;
+    let (sentence, kind) = (sentence(server, entity), entity.kind.clone());
+    let latest = server.simulation.stage.map.latest_edit();
+    let inquiry = entity.inquiry().map(|request| request.after(latest));
+    let task = inquiry.map(|it| server.simulation.queue.submit(it, TaskOptions::default()));
+    pending(move |_| {
+        let finding = match &task {
+            Some(task) => Entity::finding(task.ending()?, kind.name()),
+            None => String::new(),
+        };
+        Some(Ok(format!("{sentence}{finding}")))
+    })
 }

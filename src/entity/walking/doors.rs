@@ -6,7 +6,7 @@ use crate::world::{Aabb, Block, BlockSource, Cell, ChunkState, Section, World};
 const OPEN_TICKS: u32 = 10;
 
 #[derive(Default)]
-pub(super) struct Doors {
+pub(in crate::entity) struct Doors {
     /// Any cell of each door.
     pub(super) to_open: Vec<Cell>,
     open: Vec<OpenDoor>,
@@ -26,9 +26,9 @@ impl OpenDoor {
     }
 }
 
-pub(super) struct DoorsClosed<'a> {
-    pub(super) doors: &'a Doors,
-    pub(super) world: &'a World,
+pub(in crate::entity) struct DoorsClosed<'a> {
+    pub(in crate::entity) doors: &'a Doors,
+    pub(in crate::entity) world: &'a World,
 }
 
 impl BlockSource for DoorsClosed<'_> {
@@ -50,8 +50,20 @@ impl BlockSource for DoorsClosed<'_> {
 }
 
 impl Doors {
+    /// A cell of a door that is open only for the moment, and that could reach into
+    /// a space or bear a body in it.
+    pub(super) fn held_open_in(&self, space: &Aabb) -> Option<Cell> {
+        let space = space.between(space.bottom() - 1.0, space.top());
+        let mut parts = self.open.iter().flat_map(|door| &door.parts);
+        let reaches = |(cell, closed): &&(Cell, Block)| {
+            let mut boxes = closed.shape().boxes.iter().chain([&Aabb::CUBE]);
+            boxes.any(|part| part.moved(cell.corner()).overlaps(&space))
+        };
+        parts.find(reaches).map(|(cell, _)| *cell)
+    }
+
     /// Appends the cells that it changes to `changed`.
-    pub(super) fn swing(
+    pub(in crate::entity) fn swing(
         &mut self,
         world: &mut World,
         is_occupied: impl Fn(&Aabb) -> bool,

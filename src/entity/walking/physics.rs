@@ -2,7 +2,7 @@
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
-use super::TICK_SECONDS;
+use crate::entity::TICK_SECONDS;
 use crate::nav::{Body, DIRECTIONS, Kind, Piece, Rules, gather};
 use crate::world::{Blocks, EPSILON};
 
@@ -15,12 +15,14 @@ const SLIDE_RANGE: f64 = 2.0;
 const HARMLESS_DROP: f64 = 3.5;
 const BURN_PER_SECOND: f64 = 6.0;
 
-pub(super) struct Motion {
+pub(in crate::entity) struct Motion {
     /// The middle of the feet.
-    pub(super) position: DVec3,
+    pub(in crate::entity) position: DVec3,
     pub(super) fall_speed: f64,
     /// It has come to rest, and needs no physics until something changes.
     pub(super) resting: bool,
+    /// What holds it up may be in a chunk that is not loaded, so it stays where it is.
+    pub(in crate::entity) awaits_chunk: bool,
     /// Where it last stood.
     pub(super) footing: DVec3,
     dropped: f64,
@@ -28,9 +30,9 @@ pub(super) struct Motion {
 
 /// What a tick of drifting did to the body.
 #[derive(Default)]
-pub(super) struct Harm {
-    pub(super) fall: f64,
-    pub(super) burn: f64,
+pub(in crate::entity) struct Harm {
+    pub(in crate::entity) fall: f64,
+    pub(in crate::entity) burn: f64,
 }
 
 /// A body among the pieces around it.
@@ -42,7 +44,14 @@ pub(super) struct Collider<'a> {
 
 impl Motion {
     pub(super) fn at(position: DVec3) -> Self {
-        Self { position, fall_speed: 0.0, resting: false, footing: position, dropped: 0.0 }
+        Self {
+            position,
+            fall_speed: 0.0,
+            resting: false,
+            awaits_chunk: false,
+            footing: position,
+            dropped: 0.0,
+        }
     }
 
     /// Moves up or down as far as the boxes allow, and tells whether that was all the way.
@@ -111,11 +120,9 @@ impl Motion {
             &bounds.between(bounds.bottom() - TERMINAL_SPEED * TICK_SECONDS, bounds.top()),
             pieces,
         );
-        // What holds it up may be in a chunk that is not loaded, so it waits for that chunk.
-        if pieces
-            .iter()
-            .any(|piece| piece.bounds.top().is_infinite() && piece.bounds.overlaps(&bounds))
-        {
+        self.awaits_chunk =
+            pieces.iter().any(|it| it.bounds.top().is_infinite() && it.bounds.overlaps(&bounds));
+        if self.awaits_chunk {
             self.resting = true;
             return Harm::default();
         }
