@@ -77,7 +77,9 @@ export class Charts {
     const drops = Object.keys(DROPS).map((reason) => rate(({ pathfinding }) => pathfinding.dropped[reason]));
     this.#drops.add(drops, whole(drops.reduce((sum, one) => sum + one)));
     this.#dropKeys.replaceChildren(
-      ...Object.entries(DROPS).map(([reason, colour]) => make("span", dot(colour), `${reason.replace("_", " ")} ${whole(dropped[reason])}`)),
+      ...Object.entries(DROPS).map(([reason, colour]) =>
+        make("span", dot(colour), `${reason.replace("_", " ")} ${whole(dropped[reason])}`),
+      ),
     );
     this.#updateThreads(status, rate);
     showFigures({
@@ -98,11 +100,15 @@ export class Charts {
     const isWorker = (/** @type {string} */ name) => name.startsWith("ai-pathfinding");
     const rank = (/** @type {string} */ name) => (name === "main" ? 0 : isWorker(name) ? 1 : 2);
     const names = status.load.map(({ name }) => name).sort((a, b) => rank(a) - rank(b));
-    const chartOf = (/** @type {string} */ name) => this.#threads.get(name) ?? new Chart(name, [["#ffc857", "#6fd6a8", "#c792ff"][rank(name)]], 5);
+    const chartOf = (/** @type {string} */ name) =>
+      this.#threads.get(name) ?? new Chart(name, [["#ffc857", "#6fd6a8", "#c792ff"][rank(name)]], 5);
     this.#threads = new Map(names.map((name) => [name, chartOf(name)]));
     part("thread-charts").replaceChildren(...[...this.#threads.values()].map((chart) => chart.element));
     for (const [name, chart] of this.#threads) {
-      const busy = Math.min(100, 100 * rate(({ load }) => load.find((thread) => thread.name === name)?.busy_seconds ?? 0));
+      const busy = Math.min(
+        100,
+        100 * rate(({ load }) => load.find((thread) => thread.name === name)?.busy_seconds ?? 0),
+      );
       chart.add([busy], `${busy.toFixed(busy < 10 ? 1 : 0)}%`);
     }
   }
@@ -110,5 +116,7 @@ export class Charts {
 
 /** @param {Record<string, string>} figures */
 function showFigures(figures) {
-  part("figures").replaceChildren(...Object.entries(figures).map(([name, value]) => make("div", make("dt", name), make("dd", value))));
+  part("figures").replaceChildren(
+    ...Object.entries(figures).map(([name, value]) => make("div", make("dt", name), make("dd", value))),
+  );
 }

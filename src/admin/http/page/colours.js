@@ -41,18 +41,26 @@ const hash = (text) => [...text].reduce((sum, character) => (sum * 31 + characte
 export function blockColour(code) {
   const name = code.slice(code.indexOf(":") + 1);
   const bits = hash(name.split("-")[0]);
-  return BLOCKS.find(([words]) => words.test(name))?.[1] ?? [115 + (bits & 63), 110 + ((bits >> 6) & 63), 105 + ((bits >> 12) & 63)];
+  return (
+    BLOCKS.find(([words]) => words.test(name))?.[1] ?? [
+      115 + (bits & 63),
+      110 + ((bits >> 6) & 63),
+      105 + ((bits >> 12) & 63),
+    ]
+  );
 }
 
 /** @param {string} code */
 export const family = (code) => code.slice(code.indexOf(":") + 1).split("-")[0];
 
 /** @param {string} name A family. */
-export const creatureColour = (name) => (Object.hasOwn(CREATURES, name) ? CREATURES[name] : `hsl(${hash(name) % 360} 85% 72%)`);
+export const creatureColour = (name) =>
+  Object.hasOwn(CREATURES, name) ? CREATURES[name] : `hsl(${hash(name) % 360} 85% 72%)`;
 
 /**
  * @param {Rgb} from
  * @param {Rgb} to
  * @param {number} share
  */
-export const mix = (from, to, share) => /** @type {Rgb} */ (from.map((value, index) => value + (to[index] - value) * share));
+export const mix = (from, to, share) =>
+  /** @type {Rgb} */ (from.map((value, index) => value + (to[index] - value) * share));

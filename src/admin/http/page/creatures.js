@@ -37,7 +37,11 @@ export class Creatures {
   update({ entities, why }, askedAbout) {
     const walkers = entities.map((entity) => {
       const before = this.#walkers.get(entity.id);
-      return { ...entity, from: before ? this.#position(before) : entity.position, colour: creatureColour(family(entity.code)) };
+      return {
+        ...entity,
+        from: before ? this.#position(before) : entity.position,
+        colour: creatureColour(family(entity.code)),
+      };
     });
     this.#walkers = new Map(walkers.map((walker) => [walker.id, walker]));
     this.#glideMs = Math.min(500, performance.now() - this.#updatedAt);
@@ -105,9 +109,16 @@ export class Creatures {
   #showLegend() {
     const groups = Map.groupBy(this.#walkers.values(), (walker) => family(walker.code));
     const largest = [...groups].sort((a, b) => b[1].length - a[1].length).slice(0, LEGEND_ROWS);
-    const rows = largest.sort((a, b) => a[0].localeCompare(b[0])).map(([name, members]) =>
-      make("li", dot(members[0].colour), make("span", name), Object.assign(make("span", `${members.length}`), { className: "quiet" })),
-    );
+    const rows = largest
+      .sort((a, b) => a[0].localeCompare(b[0]))
+      .map(([name, members]) =>
+        make(
+          "li",
+          dot(members[0].colour),
+          make("span", name),
+          Object.assign(make("span", `${members.length}`), { className: "quiet" }),
+        ),
+      );
     part("legend").replaceChildren(...rows);
   }
 

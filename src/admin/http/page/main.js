@@ -12,6 +12,8 @@ import { View } from "./view.js";
 
 /** The page has the server load no more than this far around the middle of the view. */
 const LOAD_RADIUS = 256;
+/** The browser often shares its cores with the server. */
+const FRAME_MS = 30;
 
 /**
  * Runs `poll` again and again while the tab is in sight, and shows whether that works.
@@ -20,7 +22,12 @@ const LOAD_RADIUS = 256;
  */
 async function repeat(pauseMs, poll) {
   for (;;) {
-    const isLive = document.hidden || (await poll().then(() => true, () => false));
+    const isLive =
+      document.hidden ||
+      (await poll().then(
+        () => true,
+        () => false,
+      ));
     Object.assign(part("connection"), { className: isLive ? "live" : "", textContent: isLive ? "Live" : "No answer" });
     await new Promise((resolve) => setTimeout(resolve, isLive ? pauseMs : 2000));
   }
@@ -45,7 +52,11 @@ const tools = new Tools(view, terrain, creatures, probe);
 showChoices(world);
 
 const [, lowest, , , highest] = world.bounds;
-const slice = Object.assign(find("slice", HTMLInputElement), { min: `${lowest}`, max: `${highest}`, value: `${highest}` });
+const slice = Object.assign(find("slice", HTMLInputElement), {
+  min: `${lowest}`,
+  max: `${highest}`,
+  value: `${highest}`,
+});
 function applySlice() {
   const top = slice.valueAsNumber < highest ? slice.valueAsNumber : undefined;
   part("slice-value").textContent = top === undefined ? "all" : `y ≤ ${top}`;
@@ -92,12 +103,15 @@ repeat(10_000, async () => {
   if (JSON.stringify(world) !== before) showChoices(world);
 });
 
-requestAnimationFrame(function draw() {
+let drawnAt = 0;
+requestAnimationFrame(function draw(now) {
+  requestAnimationFrame(draw);
+  if (now - drawnAt < FRAME_MS) return;
+  drawnAt = now;
   const context = freshContext(view.canvas);
   // A tile fetched before the first revision could miss a change.
   terrain.draw(context, view, revision > 0);
   probe.draw(context, view);
   creatures.draw(context, view, slice.valueAsNumber);
   tools.draw(context);
-  requestAnimationFrame(draw);
 });

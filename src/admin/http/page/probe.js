@@ -67,11 +67,14 @@ export class Probe {
     if (!question || !(question.to || question.isReach)) return;
     const [{ from, to }, creature] = [question, find("creature", HTMLSelectElement).value];
     /** @type {Answer} */
-    const answer = await (to ? post("path", { from, to, creature, explain: true, bestEffort: true }) : post("reach", { from, creature }));
+    const answer = await (to
+      ? post("path", { from, to, creature, explain: true, bestEffort: true })
+      : post("reach", { from, creature }));
     if (question !== this.#question) return;
     this.#answer = answer;
     this.#reach = new Path2D();
-    for (const [x, , z] of answer.stances ?? []) this.#reach.rect(Math.floor(x) - from[0], Math.floor(z) - from[2], 1, 1);
+    for (const [x, , z] of answer.stances ?? [])
+      this.#reach.rect(Math.floor(x) - from[0], Math.floor(z) - from[2], 1, 1);
     show(`${shortCode(creature)}: ${answer.stances?.length ? "reach" : answer.outcome}`, describe(answer));
   }
 
@@ -114,7 +117,8 @@ function show(title, text) {
 
 /** @param {Answer} answer */
 function describe({ outcome, cost, expanded, waypoints, obstacle, reason, stances }) {
-  if (stances?.length) return `${outcome === "found" ? "All" : "The nearest"} ${whole(stances.length)} places that it can get to.`;
+  if (stances?.length)
+    return `${outcome === "found" ? "All" : "The nearest"} ${whole(stances.length)} places that it can get to.`;
   if (outcome !== "found") return obstacle?.reason ?? reason ?? "There is no path.";
   return `Cost ${cost?.toFixed(2)} over ${whole(waypoints?.length ?? 0)} waypoints, with ${whole(expanded ?? 0)} nodes expanded.`;
 }

@@ -14,7 +14,10 @@ export class Settings {
   /** @param {Record<string, Schema>} keys */
   constructor(keys) {
     for (const [name, { type, description, minimum, maximum }] of Object.entries(keys)) {
-      const field = Object.assign(make("input"), type === "boolean" ? { type: "checkbox" } : { type: "number", min: `${minimum}`, max: `${maximum}` });
+      const field = Object.assign(
+        make("input"),
+        type === "boolean" ? { type: "checkbox" } : { type: "number", min: `${minimum}`, max: `${maximum}` },
+      );
       field.addEventListener("change", () => this.#save(name, field));
       this.#fields.set(name, field);
       part("settings").append(Object.assign(make("label", name, field), { title: description }));
@@ -31,7 +34,10 @@ export class Settings {
   /** @param {string} name */
   #show(name) {
     const value = this.#inForce[name];
-    Object.assign(this.#fields.get(name) ?? {}, typeof value === "boolean" ? { checked: value } : { value: `${value}` });
+    Object.assign(
+      this.#fields.get(name) ?? {},
+      typeof value === "boolean" ? { checked: value } : { value: `${value}` },
+    );
   }
 
   /**
@@ -40,7 +46,9 @@ export class Settings {
    */
   async #save(name, field) {
     try {
-      await command(`/stratum set Performance.Pathfinding.${name} ${field.type === "checkbox" ? field.checked : field.value}`);
+      await command(
+        `/stratum set Performance.Pathfinding.${name} ${field.type === "checkbox" ? field.checked : field.value}`,
+      );
     } catch (error) {
       complain(error);
       this.#show(name);

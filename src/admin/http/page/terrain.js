@@ -126,12 +126,13 @@ function shade({ palette, block, height, water, canopy, cut }) {
         block[index + step] < 0 ? 0 : Math.max(-3, Math.min(3, level(index + step) - level(index))),
       );
       let colour = colours[block[index]];
+      colour = mix(colour, [205, 200, 150], 0.1 + 0.1 * Math.sin(height[index] / 14 + 2));
       if (water[index]) colour = mix(colour, [34, 88, 138], Math.min(0.94, 0.6 + water[index] * 0.06));
       if (canopy[index]) colour = mix(colour, [48, 98, 58], 0.88);
       if (cut[index]) colour = mix(colour, [22, 27, 33], 0.82);
       const grain = water[index] ? 0 : ((Math.imul(index + 1, index + 0x9e3779b1) >>> 9) % 7) * 0.007;
-      const altitude = Math.sin(height[index] / 9) * 0.07;
-      const light = 0.92 + grain + altitude + (east + south - west - north) * 0.02;
+      const altitude = Math.sin(height[index] / 9) * 0.11;
+      const light = 0.92 + grain + altitude + (east + south - west - north) * 0.03;
       for (let row = 0; row < PIXELS; row++) {
         for (let across = 0; across < PIXELS; across++) {
           const shadow = Math.max(west - across, north - row, 0);

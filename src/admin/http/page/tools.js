@@ -36,10 +36,14 @@ export class Tools {
     canvas.addEventListener("pointerleave", () => (this.#hover = undefined));
     canvas.addEventListener("contextmenu", (event) => event.preventDefault());
     canvas.addEventListener("keydown", (event) => this.#key(event.key));
-    canvas.addEventListener("wheel", (event) => {
-      event.preventDefault();
-      view.zoom(Math.exp(-event.deltaY * (event.deltaMode === 0 ? 0.002 : 0.06)), event.offsetX, event.offsetY);
-    }, { passive: false });
+    canvas.addEventListener(
+      "wheel",
+      (event) => {
+        event.preventDefault();
+        view.zoom(Math.exp(-event.deltaY * (event.deltaMode === 0 ? 0.002 : 0.06)), event.offsetX, event.offsetY);
+      },
+      { passive: false },
+    );
     part("zoom-in").addEventListener("click", () => this.#key("+"));
     part("zoom-out").addEventListener("click", () => this.#key("-"));
     part("home").addEventListener("click", () => view.goHome());
@@ -60,7 +64,10 @@ export class Tools {
     for (const [x, z] of this.#stroke.values()) context.fillRect(...this.view.toScreen([x, 0, z]), scale, scale);
     if (this.#hover) context.strokeRect(...this.view.toScreen([this.#hover[0], 0, this.#hover[1]]), scale, scale);
     const column = this.#hover && this.terrain.column(...this.#hover);
-    const text = this.#hover && column ? `${this.#hover[0]}, ${column.height - 1}, ${this.#hover[1]} · ${shortCode(column.code)}` : "";
+    const text =
+      this.#hover && column
+        ? `${this.#hover[0]}, ${column.height - 1}, ${this.#hover[1]} · ${shortCode(column.code)}`
+        : "";
     if (part("pointer").textContent !== text) part("pointer").textContent = text;
   }
 
@@ -145,7 +152,10 @@ export class Tools {
       return Array.from({ length }, (_, up) => ({ at: [x, column.height + up, z], block }));
     });
     this.#stroke.clear();
-    await post("blocks", edits.filter(({ at }) => at[1] <= this.view.world.bounds[4]));
+    await post(
+      "blocks",
+      edits.filter(({ at }) => at[1] <= this.view.world.bounds[4]),
+    );
     this.probe.refresh();
   }
 }

@@ -78,12 +78,18 @@ export class View {
    */
   toScreen([x, , z]) {
     const half = 0.5 / devicePixelRatio;
-    return [(x - this.x) * this.scale + this.canvas.width * half, (z - this.z) * this.scale + this.canvas.height * half];
+    return [
+      (x - this.x) * this.scale + this.canvas.width * half,
+      (z - this.z) * this.scale + this.canvas.height * half,
+    ];
   }
 
   /** What is in sight, and `margin` blocks more, within the world. */
   area(margin = 0) {
-    const [[left, top], [right, bottom]] = [this.toWorld(0, 0), this.toWorld(this.canvas.clientWidth, this.canvas.clientHeight)];
+    const [[left, top], [right, bottom]] = [
+      this.toWorld(0, 0),
+      this.toWorld(this.canvas.clientWidth, this.canvas.clientHeight),
+    ];
     const [x1, , z1, x2, , z2] = this.world.bounds;
     return {
       x1: Math.floor(Math.max(left, x1) - margin),

@@ -1,0 +1,143 @@
+"""Checks a running server with the tools of those who operate it.
+
+    operations.py BINARY PROMTOOL
+"""
+
+import json
+import os
+import pty
+import re
+import select
+import signal
+import subprocess
+import sys
+import tempfile
+import termios
+import time
+import urllib.request
+from pathlib import Path
+from typing import Any
+
+import jsonschema
+import openapi_spec_validator
+
+ROOT = Path(__file__).parent.parent
+TOKEN = "for-the-checks"
+PATIENCE_SECONDS = 60
+
+
+class Terminal:
+    """A server whose standard streams are a pseudo-terminal."""
+
+    def __init__(self, binary: str, data: str) -> None:
+        self.keyboard, self.device = pty.openpty()
+        termios.tcsetwinsize(self.device, (50, 200))
+        self.modes = termios.tcgetattr(self.device)
+        self.process = subprocess.Popen(
+            [binary, "--dataPath", data, "--size", "96", "--port", "0", "--save", "off"]
+            + ["--addModPath", str(ROOT / "mods")],
+            stdin=self.device,
+            stdout=self.device,
+            env={**os.environ, "TERM": "xterm", "STRATUM_HOST_TOKEN": TOKEN, "RUST_LOG": "info"},
+        )
+        self.unread = ""
+
+    def expect(self, pattern: str) -> str:
+        """Reads on to the next match."""
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while not (found := re.search(pattern, self.unread)):
+            assert time.monotonic() < deadline, f"{pattern} is not in {self.unread[-2000:]!r}"
+            if select.select([self.keyboard], [], [], 1)[0]:
+                self.unread += os.read(self.keyboard, 65536).decode(errors="replace")
+        self.unread = self.unread[found.end() :]
+        return found[0]
+
+    def type(self, keys: str, answer: str) -> None:
+        self.expect("> ")
+        os.write(self.keyboard, keys.encode())
+        self.expect(answer)
+
+    def expect_clean_stop(self) -> None:
+        self.expect("Stopped the server!")
+        assert self.process.wait(PATIENCE_SECONDS) == 0
+        assert termios.tcgetattr(self.device) == self.modes, "the terminal was left in raw mode"
+
+
+def fetch(url: str, body: object = None) -> bytes:
+    data = None if body is None else json.dumps(body).encode()
+    request = urllib.request.Request(url, data, {"Authorization": f"Bearer {TOKEN}"})
+    with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request) as response:
+        return bytes(response.read())
+
+
+def check_description(url: str) -> None:
+    """It is valid OpenAPI, and the examples and the real answers fit it."""
+    description = json.loads(fetch(f"{url}/api/openapi.json"))
+    openapi_spec_validator.validate(description)
+
+    def check(value: object, part: dict[str, Any]) -> None:
+        jsonschema.validate(value, {**part["schema"], "components": description["components"]})
+
+    for path, methods in description["paths"].items():
+        for operation in methods.values():
+            sent = operation.get("requestBody", {}).get("content", {}).get("application/json")
+            query = "&".join(f"{one['name']}=1" for one in operation.get("parameters", []))
+            answer = fetch(f"{url}{path}?{query}", sent and sent["example"])
+            if sent:
+                check(sent["example"], sent)
+            if answered := operation["responses"]["200"]["content"].get("application/json"):
+                check(json.loads(answer), answered)
+
+
+def check_config_schema() -> None:
+    schema = json.loads((ROOT / "config/stratum.schema.json").read_text())
+    config = json.loads(re.sub(r"(?m)^\s*//.*", "", (ROOT / "config/stratum.json").read_text()))
+    jsonschema.validate({**config, "Anticheat": {}}, schema)
+    for wrong in [{"MaxQueud": 1}, {"MaxQueued": "lots"}, {"WorkerThreads": 257}]:
+        wrong_config = {"Performance": {"Pathfinding": wrong}}
+        assert not jsonschema.Draft7Validator(schema).is_valid(wrong_config), wrong
+
+
+def check_client(url: str) -> None:
+    output = subprocess.check_output(
+        [sys.executable, ROOT / "examples/client.py", url],
+        env={**os.environ, "STRATUM_HOST_TOKEN": TOKEN},
+        text=True,
+    )
+    for line in ["Uploaded 256 blocks", "Open, wolf: found, cost 15.0", "whole wall, bear: unreach"]:
+        assert line in output, output
+
+
+def check_server(terminal: Terminal, promtool: str) -> None:
+    url = terminal.expect(r"http://[\d.:]+(?=\s)")
+    terminal.type("/str\tg\tMaxQ\t\r", r"Pathfinding\.MaxQueued: 512")
+    terminal.type("\x1b[A\r", r"Pathfinding\.MaxQueued: 512")
+    terminal.type("/getblock 1,255,1\r/getblock 2,255,2\r", r"(?s)1,255,1 is .*2,255,2 is ")
+    subprocess.run([promtool, "check", "metrics"], input=fetch(f"{url}/metrics"), check=True)
+    check_client(url)
+    check_description(url)
+    terminal.process.send_signal(signal.SIGTERM)
+    terminal.expect_clean_stop()
+
+
+def check_history_and_ctrl_c(terminal: Terminal) -> None:
+    terminal.type("\x1b[A\r", "2,255,2 is ")
+    terminal.type("\x03", "Stopping")
+    terminal.expect_clean_stop()
+
+
+def main(binary: str, promtool: str) -> None:
+    check_config_schema()
+    with tempfile.TemporaryDirectory() as data:
+        terminal = Terminal(binary, data)
+        try:
+            check_server(terminal, promtool)
+            terminal = Terminal(binary, data)
+            check_history_and_ctrl_c(terminal)
+        finally:
+            terminal.process.kill()
+    print("operations: the terminal, the metrics, the client and both schemas are in order")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
