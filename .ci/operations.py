@@ -113,6 +113,7 @@ def check_server(terminal: Terminal, promtool: str) -> None:
     terminal.type("/str\tg\tMaxQ\t\r", r"Pathfinding\.MaxQueued: 512")
     terminal.type("\x1b[A\r", r"Pathfinding\.MaxQueued: 512")
     terminal.type("/getblock 1,255,1\r/getblock 2,255,2\r", r"(?s)1,255,1 is .*2,255,2 is ")
+    terminal.type("\x1b[200~/mods\r/getblock 3,255,3\x1b[201~\r", r"(?s)built in.*3,255,3 is ")
     subprocess.run([promtool, "check", "metrics"], input=fetch(f"{url}/metrics"), check=True)
     check_client(url)
     check_description(url)
@@ -121,7 +122,7 @@ def check_server(terminal: Terminal, promtool: str) -> None:
 
 
 def check_history_and_ctrl_c(terminal: Terminal) -> None:
-    terminal.type("\x1b[A\r", "2,255,2 is ")
+    terminal.type("\x1b[A\r", "3,255,3 is ")
     terminal.type("\x03", "Stopping")
     terminal.expect_clean_stop()
 

@@ -49,7 +49,8 @@ impl Terminal {
                 match editor.readline("> ") {
                     Ok(line) => {
                         editor.append_history(&history).ok();
-                        console::run(&line, &server, &log);
+                        // A paste arrives whole.
+                        line.lines().for_each(|line| console::run(line, &server, &log));
                         // Lines that are printed while the editor starts or stops can be held back.
                         log.flush();
                     }
