@@ -141,13 +141,16 @@ pub(super) fn run(server: &mut Server, line: &str, reply: Reply) {
     if line.len() > MAX_LINE_BYTES {
         return reply(Err(format!("the line is longer than the limit of {MAX_LINE_BYTES} bytes")));
     }
-    let words = words::split(line);
-    let words: Vec<&str> = words.iter().map(String::as_str).collect();
+    // A plug-in reads quotes in its own way.
+    let joined = line.split(',').map(str::trim).collect::<Vec<_>>().join(",");
+    let plain: Vec<_> = joined.trim_start_matches('/').split_whitespace().collect();
     let mut plugins = server.plugins.iter_mut();
-    if let Some(output) = plugins.find_map(|plugin| plugin.command(&mut server.simulation, &words))
+    if let Some(output) = plugins.find_map(|plugin| plugin.command(&mut server.simulation, &plain))
     {
         return reply(output);
     }
+    let words = words::split(line);
+    let words: Vec<&str> = words.iter().map(String::as_str).collect();
     let Some((command, arguments)) =
         registry().find_map(|command| Some((command, command.arguments(&words)?)))
     else {
