@@ -11,7 +11,7 @@ pub const STRAIGHT: u32 = 70;
 pub const DIAGONAL: u32 = 99;
 const WATER: u32 = 5 * STRAIGHT;
 const FALL: usize = 3;
-const DIRECTIONS: [(i32, i32); 8] =
+pub const DIRECTIONS: [(i32, i32); 8] =
     [(1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (-1, 1), (1, -1), (-1, -1)];
 
 fn pack(Cell { x, y, z }: Cell) -> u32 {

@@ -1,11 +1,11 @@
-//! The benchmark's terrain: the generated world as cubes and water in one flat array, which
-//! both contestants read.
+//! A terrain as cubes and water in one flat array, which both contestants read.
 
-use stratum_host::mods::Content;
+use std::ops::Range;
+
 use stratum_host::world::{Block, BlockSource, Cell, ChunkState, Section, Shape, World};
 
-pub const SIZE: i32 = 512;
-pub const HEIGHT: i32 = 128;
+/// Layers of rock below a world and of air above it, which spare the peer any check of heights.
+const PADDING: i32 = 8;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Voxel {
@@ -15,37 +15,66 @@ pub enum Voxel {
 }
 
 pub struct Voxels {
+    pub size: [i32; 3],
     cells: Vec<Voxel>,
     blocks: [Block; 3],
 }
 
-fn column_start(x: i32, z: i32) -> usize {
-    ((z * SIZE + x) * HEIGHT) as usize
-}
-
 impl Voxels {
-    pub fn generate(seed: u64) -> Self {
-        let content = Content::load(&[]).expect("there is no folder to read");
-        let world = World::generate(seed, SIZE as u32, &content);
-        let cells = (0..SIZE * SIZE * HEIGHT).map(|i| {
-            let cell = Cell::new(i / HEIGHT % SIZE, i % HEIGHT, i / HEIGHT / SIZE);
-            match world.block(cell).map(Block::shape) {
-                Some(shape) if shape.is_solid() => Voxel::Solid,
-                Some(shape) if shape.is_water() => Voxel::Water,
-                _ => Voxel::Air,
-            }
-        });
+    /// Each side is a multiple of 16, and at most 1,024.
+    pub fn from_fn(size: [i32; 3], voxel: impl Fn(Cell) -> Voxel) -> Self {
+        let [width, height, length] = size;
+        assert!(size.iter().all(|side| side % 16 == 0 && *side <= 1024), "a terrain of {size:?}");
+        let cells = (0..width * height * length)
+            .map(|i| voxel(Cell::new(i / height % width, i % height, i / height / width)));
         let blocks = [
             Block::air().clone(),
             Block::new("solid", Shape::cube()),
             Block::new("water", Shape::water()),
         ];
-        Self { cells: cells.collect(), blocks }
+        Self { size, cells: cells.collect(), blocks }
+    }
+
+    /// Whatever has a collision box becomes a cube, and so does land that the world lacks.
+    pub fn of(world: &World) -> Self {
+        let (min, max) = world.bounds();
+        let columns = (min.z..=max.z).flat_map(|z| (min.x..=max.x).map(move |x| (x, z)));
+        let is_solid =
+            |x, y, z| world.block(Cell::new(x, y, z)).is_some_and(|block| block.shape().is_solid());
+        let top = columns
+            .fold(min.y, |top, (x, z)| (top..=max.y).rfind(|&y| is_solid(x, y, z)).unwrap_or(top));
+        let size =
+            [max.x - min.x, top - min.y + 3 * PADDING, max.z - min.z].map(|side| (side | 15) + 1);
+        Self::from_fn(size, |Cell { x, y, z }| {
+            let cell = Cell::new(min.x + x, (min.y + y - PADDING).min(max.y), min.z + z);
+            match world.block(cell).map(Block::shape) {
+                Some(shape) if shape.is_water() && !shape.is_solid() => Voxel::Water,
+                Some(shape) if !shape.is_solid() => Voxel::Air,
+                _ => Voxel::Solid,
+            }
+        })
+    }
+
+    pub fn bounds(&self) -> (Cell, Cell) {
+        (Cell::default(), self.size.map(|side| side - 1).into())
+    }
+
+    fn column_start(&self, x: i32, z: i32) -> Option<usize> {
+        let [width, height, length] = self.size;
+        ((x as u32) < width as u32 && (z as u32) < length as u32)
+            .then(|| ((z * width + x) * height) as usize)
     }
 
     pub fn column(&self, x: i32, z: i32) -> Option<&[Voxel]> {
-        let inside = (0..SIZE).contains(&x) && (0..SIZE).contains(&z);
-        inside.then(|| &self.cells[column_start(x, z)..][..HEIGHT as usize])
+        Some(&self.cells[self.column_start(x, z)?..][..self.size[1] as usize])
+    }
+
+    /// Heights beyond the top are left out.
+    pub fn fill(&mut self, x: i32, z: i32, heights: Range<i32>, voxel: Voxel) {
+        if let Some(start) = self.column_start(x, z) {
+            let [bottom, top] = [heights.start, heights.end].map(|y| y.min(self.size[1]) as usize);
+            self.cells[start + bottom..start + top].fill(voxel);
+        }
     }
 
     /// The heights at which a body two blocks high can stand, dry, in a column.
@@ -56,33 +85,17 @@ impl Voxels {
             .map(|(y, _)| y)
             .collect()
     }
-
-    /// Builds a pen nine blocks square, with walls that nothing nearby is high enough to get
-    /// onto, and returns the cell in its middle.
-    pub fn build_pen(&mut self, x: i32, z: i32) -> Option<Cell> {
-        let square = |radius: i32| {
-            (-radius..=radius).flat_map(move |dx| (-radius..=radius).map(move |dz| (dx, dz)))
-        };
-        let floor = *self.floors(x, z).last()?;
-        let top = square(5).filter_map(|(dx, dz)| self.floors(x + dx, z + dz).pop()).max()? + 2;
-        for (dx, dz) in square(4) {
-            let height = if dx.abs().max(dz.abs()) == 4 { top } else { floor };
-            let column = &mut self.cells[column_start(x + dx, z + dz)..][..HEIGHT as usize];
-            column[floor as usize - 1..].fill(Voxel::Air);
-            column[floor as usize - 1..height as usize].fill(Voxel::Solid);
-        }
-        Some(Cell::new(x, floor, z))
-    }
 }
 
 impl BlockSource for Voxels {
     fn chunk(&self, x: i32, z: i32) -> ChunkState {
-        self.column(x, z).map_or(ChunkState::Absent, |_| ChunkState::Loaded(0..HEIGHT))
+        self.column(x, z).map_or(ChunkState::Absent, |_| ChunkState::Loaded(0..self.size[1]))
     }
 
     fn section(&self, origin: Cell) -> Section {
-        Section::from_fn(origin, |cell| {
-            &self.blocks[self.cells[column_start(cell.x, cell.z) + cell.y as usize] as usize]
+        Section::from_fn(origin, |Cell { x, y, z }| {
+            &self.blocks
+                [self.column(x, z).map_or(Voxel::Solid, |column| column[y as usize]) as usize]
         })
     }
 }

@@ -1,9 +1,10 @@
 //! Body classes: the tiles of one body, and the roster that decides which bodies have any.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
-use super::{Body, NodeId, Overlays, Tile, TilePos};
+use super::aids::Tables;
+use super::{Bearings, Body, NodeId, Overlays, Tile, TilePos};
 use crate::world::{Blocks, Grid};
 
 pub(super) const MAX_CLASSES: usize = 64;
@@ -14,6 +15,9 @@ pub(super) const IDLE_SYNCS: u64 = 9000;
 pub(super) struct Class {
     pub(super) ticket: Arc<Ticket>,
     pub(super) tiles: Grid<Arc<Tile>>,
+    pub(super) landmarks: Option<Tables>,
+    /// Its tiles have their aids, or are getting them.
+    pub(super) has_aids: bool,
 }
 
 /// A body's place on the roster.
@@ -21,6 +25,16 @@ pub(super) struct Class {
 pub(super) struct Ticket {
     pub(super) body: Body,
     used: AtomicBool,
+    wants_aids: AtomicBool,
+    /// The nodes that searches have expanded since the builder last looked.
+    effort: AtomicU64,
+}
+
+impl Ticket {
+    /// Whether aids were asked for, and the effort since the last call.
+    pub(super) fn take_demand(&self) -> (bool, u64) {
+        (self.wants_aids.load(Ordering::Relaxed), self.effort.swap(0, Ordering::Relaxed))
+    }
 }
 
 /// One class within one iteration.
@@ -29,22 +43,63 @@ pub(crate) struct ClassView<'a> {
     pub(crate) body: &'a Body,
     pub(crate) blocks: &'a Blocks,
     pub(crate) overlays: &'a Overlays,
+    pub(crate) has_aids: bool,
+    pub(super) ticket: &'a Ticket,
     tiles: &'a Grid<Arc<Tile>>,
+    landmarks: Option<&'a Tables>,
 }
 
 impl Class {
-    pub(super) fn view<'a>(&'a self, blocks: &'a Blocks, overlays: &'a Overlays) -> ClassView<'a> {
+    pub(super) fn note_use(&self) {
         // Reading first keeps the workers from fighting over the cache line.
         if !self.ticket.used.load(Ordering::Relaxed) {
             self.ticket.used.store(true, Ordering::Relaxed);
         }
-        ClassView { body: &self.ticket.body, blocks, overlays, tiles: &self.tiles }
+    }
+
+    pub(super) fn view<'a>(&'a self, blocks: &'a Blocks, overlays: &'a Overlays) -> ClassView<'a> {
+        let (ticket, landmarks) = (&*self.ticket, self.landmarks.as_ref());
+        ClassView {
+            body: &ticket.body,
+            blocks,
+            overlays,
+            has_aids: self.has_aids,
+            ticket,
+            tiles: &self.tiles,
+            landmarks,
+        }
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        let tables =
+            self.landmarks.iter().flat_map(Grid::iter).map(|(_, table)| size_of_val(&**table));
+        self.tiles.iter().map(|(_, tile)| tile.bytes()).chain(tables).sum()
     }
 }
 
 impl<'a> ClassView<'a> {
     pub(crate) fn tile(&self, at: TilePos) -> Option<&'a Tile> {
         self.tiles.get(at.0).map(|tile| &**tile)
+    }
+
+    pub(super) fn tiles_in_order(&self) -> Vec<TilePos> {
+        let mut tiles: Vec<_> = self.tiles.iter().map(|(at, _)| TilePos(at)).collect();
+        tiles.sort_unstable();
+        tiles
+    }
+
+    /// The bearings of a tile's nodes, if the class has landmarks.
+    pub(crate) fn bearings(&self, at: TilePos) -> Option<&'a [Bearings]> {
+        self.landmarks?.get(at.0).map(|table| &**table)
+    }
+
+    pub(crate) fn bearings_of(&self, id: NodeId) -> Option<&'a Bearings> {
+        self.bearings(id.tile)?.get(id.index as usize)
+    }
+
+    /// Counts the nodes of a search that aids could shorten.
+    pub(crate) fn note_effort(&self, expanded: u32) {
+        self.ticket.effort.fetch_add(expanded.into(), Ordering::Relaxed);
     }
 
     /// The stances anchored at a column, with the height of their feet, from the bottom up.
@@ -145,9 +200,16 @@ impl Roster {
             }
             self.members.remove(idlest);
         }
-        let ticket = Arc::new(Ticket { body, used: AtomicBool::new(false) });
+        let (used, wants_aids, effort) = Default::default();
+        let ticket = Arc::new(Ticket { body, used, wants_aids, effort });
         self.members.push(Member { ticket, last_used: self.syncs, tenure });
         self.changed = true;
+    }
+
+    pub(super) fn ask_for_aids(&mut self, body: Body) {
+        for member in self.members.iter().filter(|member| member.ticket.body == body) {
+            self.changed |= !member.ticket.wants_aids.swap(true, Ordering::Relaxed);
+        }
     }
 
     /// Counts one sync, and evicts the members that have been idle for too long.

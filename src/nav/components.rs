@@ -41,6 +41,13 @@ impl Component {
 }
 
 impl Components {
+    pub(super) fn bytes(&self) -> usize {
+        size_of_val(&*self.of_node)
+            + size_of_val(&*self.list)
+            + 2 * size_of_val(&*self.forward)
+            + size_of_val(&*self.exits)
+    }
+
     pub(crate) fn of(&self, node: u32) -> u32 {
         self.of_node[node as usize]
     }
@@ -91,7 +98,9 @@ impl ComponentFinder {
         self.first_target.clear();
         for node in 0..count {
             self.first_target.push(self.targets.len() as u32);
-            graph.moves(node).for_each(|(to, _)| self.targets.push(to));
+            if !graph.nodes[node as usize].is_ghost() {
+                graph.moves(node).for_each(|(to, _)| self.targets.push(to));
+            }
         }
         self.first_target.push(self.targets.len() as u32);
 

@@ -34,13 +34,22 @@ impl Iteration {
         self.class(body).is_some()
     }
 
+    /// Whether this body has aids, with its landmarks up to date; see
+    /// [`NavMap::accelerate`](super::NavMap::accelerate).
+    pub fn is_accelerated(&self, body: &Body) -> bool {
+        self.classes.iter().any(|class| class.ticket.body == *body && class.landmarks.is_some())
+    }
+
+    /// The memory that its tiles and aids take, most of which it shares with the iterations
+    /// before and after it. This looks at every tile.
+    pub fn bytes(&self) -> usize {
+        self.classes.iter().map(Class::bytes).sum()
+    }
+
     /// Asking counts as a use, which keeps the class from being evicted.
     pub(crate) fn class(&self, body: &Body) -> Option<ClassView<'_>> {
-        Some(
-            self.classes
-                .iter()
-                .find(|class| class.ticket.body == *body)?
-                .view(&self.blocks, &self.overlays),
-        )
+        let class = self.classes.iter().find(|class| class.ticket.body == *body)?;
+        class.note_use();
+        Some(class.view(&self.blocks, &self.overlays))
     }
 }

@@ -50,6 +50,13 @@ pub struct NavMap {
     skipped_syncs: u64,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Manner {
+    InBackground,
+    AtOnce,
+    Forced,
+}
+
 /// Gives any thread the active iteration of one map.
 #[derive(Clone, Debug, Default)]
 pub struct NavReader(Arc<Published>);
@@ -132,6 +139,18 @@ impl NavMap {
         self.roster.admit(body, Tenure::Kept);
     }
 
+    /// As [`prepare`](Self::prepare), and also has aids built and kept, which make the body's
+    /// searches several times as fast for about 100 bytes a stance. Paths cost the same, but
+    /// another of equal cost may be chosen, and fewer nodes are expanded.
+    ///
+    /// Without this call a body gets its aids once its searches have cost about as much as
+    /// building them does, up to 3 million stances for the whole map. They are built a slice at a
+    /// time between other builds, or all at once by [`force_update`](Self::force_update).
+    pub fn accelerate(&mut self, body: Body) {
+        self.prepare(body);
+        self.roster.ask_for_aids(body);
+    }
+
     /// Notes that the block in a loaded cell has changed.
     pub fn block_changed(&mut self, cell: Cell) -> Edit {
         self.changes.block(cell)
@@ -201,11 +220,9 @@ impl NavMap {
     }
 
     /// A sync that waits: when it returns, the active iteration holds every edit and serves
-    /// every prepared body, whatever `use_async_iterations` says.
+    /// every prepared body, with its aids if it has any, whatever `use_async_iterations` says.
     pub fn force_update(&mut self, source: &dyn BlockSource) {
-        let setting = std::mem::replace(&mut self.use_async_iterations, false);
-        self.sync(source);
-        self.use_async_iterations = setting;
+        self.sync_as(Manner::Forced, source);
     }
 
     /// The latest edit that the map was told of.
@@ -221,11 +238,16 @@ impl NavMap {
     /// Swaps in a finished build, and starts the next one if anything has changed. With
     /// builds in the background it waits for nothing.
     pub fn sync(&mut self, source: &dyn BlockSource) {
+        let in_background = self.use_async_iterations && self.has_builder();
+        self.sync_as(if in_background { Manner::InBackground } else { Manner::AtOnce }, source);
+    }
+
+    fn sync_as(&mut self, manner: Manner, source: &dyn BlockSource) {
         self.roster.age();
         for body in std::mem::take(&mut *self.reader.0.wanted.lock()) {
             self.roster.admit(body, Tenure::WhileUsed);
         }
-        let in_background = self.use_async_iterations && self.has_builder();
+        let in_background = manner == Manner::InBackground;
         if self.building && !in_background {
             self.workshop.finish_ordered();
         }
@@ -233,12 +255,15 @@ impl NavMap {
             self.building = false;
             self.swap_in(built);
         }
-        if self.building || !self.is_dirty(in_background) {
+        if manner == Manner::AtOnce && !self.is_dirty(manner) {
+            self.workshop.tend_now();
+        }
+        if self.building || !self.is_dirty(manner) {
             return;
         }
         if !in_background {
             let job = self.next_job(source);
-            self.swap_in(Arc::new(self.workshop.build_now(job)));
+            self.swap_in(Arc::new(self.workshop.build_now(job, manner == Manner::Forced)));
         } else if self.spare.as_ref().is_some_and(|spare| Arc::strong_count(spare) > 1) {
             self.skipped_syncs += 1;
         } else {
@@ -261,14 +286,13 @@ impl NavMap {
         self.builder_thread.is_some()
     }
 
-    fn is_dirty(&self, in_background: bool) -> bool {
+    fn is_dirty(&self, manner: Manner) -> bool {
         let active = self.reader.0.active.load();
-        let awaits_class = if in_background {
-            self.workshop.class_finished.load(Ordering::Acquire)
-        } else {
-            active.classes.len() < self.roster.len()
-        };
-        awaits_class || self.roster.has_changed() || !active.holds(self.changes.latest)
+        !active.holds(self.changes.latest)
+            || self.roster.has_changed()
+            || self.workshop.class_finished.load(Ordering::Acquire)
+            || manner != Manner::InBackground && active.classes.len() < self.roster.len()
+            || manner == Manner::Forced && self.workshop.has_aid_work()
     }
 
     fn next_job(&mut self, source: &dyn BlockSource) -> Job {

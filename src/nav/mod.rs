@@ -3,11 +3,14 @@
 //! A [`NavMap`] turns blocks into tiles of stances and moves, one set for each [`Body`], and
 //! publishes them as an immutable [`Iteration`]. Searches never read the live world.
 
+mod aids;
 mod body;
 mod builder;
 mod changes;
 mod class;
+mod columns;
 mod components;
+mod draft;
 mod gaps;
 mod iteration;
 mod layers;
@@ -23,6 +26,7 @@ mod survey;
 mod tile;
 mod tile_builder;
 
+pub(crate) use aids::{Bearings, Jumps, Spot, Surface};
 pub use body::{Body, BodyError};
 pub use builder::NavBuilder;
 pub use changes::Edit;
@@ -38,8 +42,8 @@ pub use overlays::OverlayError;
 pub(crate) use overlays::{Hop, Overlays, Zone};
 pub(crate) use piece::{Kind, Piece, gather};
 pub use region::Region;
-pub(crate) use rules::{COST_UNIT, HalfMove, Move, Rules};
-pub(crate) use tile::{DIRECTIONS, MOVE_COSTS, Node, NodeId, Tile, TilePos};
+pub(crate) use rules::{COST_UNIT, FINE_BITS, HalfMove, Move, Rules};
+pub(crate) use tile::{Crossing, DIRECTIONS, MOVE_COSTS, Node, NodeId, Tile, TilePos};
 
 #[cfg(test)]
 pub(crate) mod tests;

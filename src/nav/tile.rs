@@ -1,11 +1,14 @@
 //! The stances and moves of one body in 32 × 32 columns, as flat arrays.
 //!
 //! A ring of *ghosts* repeats the stances just beyond the edge. Every move therefore ends
-//! inside its own tile, and no edit renumbers another tile's nodes.
+//! inside its own tile, and no edit renumbers another tile's nodes. A ghost has just the steps
+//! that stay within the ring.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use super::COST_UNIT;
+use super::aids::TileAids;
 use super::components::Components;
 use crate::world::EPSILON;
 
@@ -38,6 +41,8 @@ pub(crate) struct Tile {
     pub(crate) version: u64,
     pub(crate) graph: Graph,
     pub(crate) components: Components,
+    /// They follow from the graph alone, so the builder may add them at any time.
+    pub(crate) aids: OnceLock<Box<TileAids>>,
 }
 
 /// Nodes are ordered by z, then x, then height.
@@ -71,12 +76,35 @@ pub(super) struct ExtraMove {
     pub(super) cost: u32,
 }
 
+impl Tile {
+    pub(super) fn bytes(&self) -> usize {
+        let Graph { starts, nodes, feet, tolls, extras } = &self.graph;
+        let arrays = [
+            size_of_val(&**starts),
+            size_of_val(&**nodes),
+            size_of_val(&**feet),
+            size_of_val(&**tolls),
+            size_of_val(&**extras),
+        ];
+        size_of::<Self>()
+            + arrays.iter().sum::<usize>()
+            + self.components.bytes()
+            + self.aids.get().map_or(0, |aids| aids.bytes())
+    }
+}
+
 impl TilePos {
     pub(crate) fn of(column: [i32; 2]) -> Self {
         Self(column.map(|value| value.div_euclid(SIDE)))
     }
 
-    pub(super) fn origin(self) -> [i32; 2] {
+    /// The tile of a world column, and that column's place in its grid.
+    #[inline(always)]
+    pub(crate) fn locate(column: [i32; 2]) -> (Self, [u8; 2]) {
+        (Self::of(column), column.map(|value| value.rem_euclid(SIDE) as u8 + 1))
+    }
+
+    pub(crate) fn origin(self) -> [i32; 2] {
         self.0.map(|value| value * SIDE)
     }
 
@@ -104,6 +132,11 @@ impl Node {
         self.flags == 0
     }
 
+    #[inline(always)]
+    pub(crate) fn is_ghost_at([x, z]: [u8; 2]) -> bool {
+        x.wrapping_sub(1) | z.wrapping_sub(1) >= SIDE as u8
+    }
+
     pub(crate) fn is_ghost(&self) -> bool {
         self.flags & Self::GHOST != 0
     }
@@ -127,8 +160,19 @@ impl Node {
 pub(crate) struct Crossing {
     /// The offset of the neighbouring tile.
     pub(crate) side: [i8; 2],
-    column: u16,
+    /// In that tile's grid.
+    pub(crate) column: [u8; 2],
     layer: u16,
+}
+
+impl Crossing {
+    /// For the ghost in a column of the grid that has `layer` others below it.
+    #[inline(always)]
+    pub(crate) fn new(column: [u8; 2], layer: u16) -> Self {
+        let own = column.map(|value| i32::from(value) - 1);
+        let side = own.map(|value| value.div_euclid(SIDE) as i8);
+        Self { side, column: own.map(|value| value.rem_euclid(SIDE) as u8 + 1), layer }
+    }
 }
 
 impl Graph {
@@ -148,17 +192,13 @@ impl Graph {
 
     pub(crate) fn crossing(&self, ghost: u32) -> Crossing {
         let node = &self.nodes[ghost as usize];
-        let [x, z] = [node.x, node.z].map(|value| i32::from(value) - 1);
-        Crossing {
-            side: [x, z].map(|value| value.div_euclid(SIDE) as i8),
-            column: ((z.rem_euclid(SIDE) + 1) * GRID as i32 + x.rem_euclid(SIDE) + 1) as u16,
-            layer: (ghost - self.starts[node.column()]) as u16,
-        }
+        Crossing::new([node.x, node.z], (ghost - self.starts[node.column()]) as u16)
     }
 
     /// The node of this tile that a neighbour's ghost repeats.
     pub(crate) fn arrival(&self, crossing: Crossing) -> u32 {
-        self.starts[crossing.column as usize] + u32::from(crossing.layer)
+        self.starts[crossing.column[1] as usize * GRID + crossing.column[0] as usize]
+            + u32::from(crossing.layer)
     }
 
     pub(super) fn extras_of(&self, index: u32) -> &[ExtraMove] {

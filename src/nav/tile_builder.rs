@@ -3,51 +3,13 @@
 
 use std::ops::Range;
 
-use super::changes::Rectangle;
+use super::columns::Columns;
 use super::gaps::{self, Gap, Verdict};
 use super::rules::Stance;
 use super::survey::{Survey, is_plain};
 use super::tile::{ExtraMove, GRID, Graph, MAX_STANCES_IN_COLUMN};
 use super::{Body, COST_UNIT, DIRECTIONS, MOVE_COSTS, Node, Piece, Rules, TilePos};
 use crate::world::{Blocks, EPSILON};
-
-/// A set of the grid's columns: a row of bits for each z.
-#[derive(Clone, Copy)]
-pub(super) struct Columns([u64; GRID]);
-
-impl Columns {
-    pub(super) const ALL: Self = Self([(1 << GRID) - 1; GRID]);
-
-    /// The anchors whose moves could depend on blocks in `changed`.
-    pub(super) fn affected(
-        tile: TilePos,
-        changed: &[Rectangle],
-        body: &Body,
-        spill: i32,
-    ) -> Option<Self> {
-        let corner = tile.grid_corner();
-        let mut rows = [0; GRID];
-        for area in changed {
-            let [xs, zs] = [0, 1].map(|i| {
-                let (first, last) = (area.min[i] - body.cells() - spill, area.max[i] + 1 + spill);
-                [first, last + 1].map(|value| (value - corner[i]).clamp(0, GRID as i32) as usize)
-            });
-            rows[zs[0]..zs[1]].iter_mut().for_each(|row| *row |= (1 << xs[1]) - (1 << xs[0]));
-        }
-        (rows != [0; GRID]).then_some(Self(rows))
-    }
-
-    fn with_neighbours(&self) -> Self {
-        Self(std::array::from_fn(|z| {
-            let rows = self.0[z.saturating_sub(1)] | self.0[z] | self.0[(z + 1).min(GRID - 1)];
-            rows << 1 | rows | rows >> 1
-        }))
-    }
-
-    fn contains(&self, column: usize) -> bool {
-        self.0[column / GRID] >> (column % GRID) & 1 == 1
-    }
-}
 
 /// What the body finds at one centre.
 #[derive(Clone, Default)]
@@ -119,7 +81,7 @@ impl TileBuilder {
         self.gaps.clear();
         self.profiles.clear();
         self.profiles.resize(GRID * GRID, Profile::default());
-        for column in (0..GRID * GRID).filter(|&column| wanted.contains(column)) {
+        for column in wanted.iter() {
             let anchor = self.anchor(column);
             self.survey.collect(
                 blocks,
@@ -163,7 +125,7 @@ impl TileBuilder {
 
     fn make_column(&mut self, blocks: &Blocks, body: &Body, column: usize) {
         let (x, z) = (column % GRID, column / GRID);
-        let ghost = [x, z].iter().any(|&value| value == 0 || value == GRID - 1);
+        let ghost = Node::is_ghost_at([x as u8, z as u8]);
         let frontier = !ghost && self.survey.borders_unloaded(blocks, body, self.anchor(column));
         for index in self.profiles[column].stances.clone() {
             let stance = self.stances[index];
@@ -171,9 +133,7 @@ impl TileBuilder {
                 | (u8::from(frontier) * Node::FRONTIER)
                 | (u8::from(stance.afloat) * Node::AFLOAT);
             let mut node = Node { steps: [0; 8], x: x as u8, z: z as u8, flags };
-            if !ghost {
-                self.add_moves(blocks, body, &stance, &mut node);
-            }
+            self.add_moves(blocks, body, &stance, &mut node);
             self.graph.nodes.push(node);
             self.graph.feet.push(stance.feet);
             self.graph.tolls.push(stance.toll);
@@ -200,6 +160,10 @@ impl TileBuilder {
         let column = node.column();
         let ceiling = self.gaps_of(column).map(|gaps| gaps::ceiling(gaps, stance));
         for (direction, offset) in DIRECTIONS.into_iter().enumerate() {
+            let target = [i32::from(node.x) + offset[0], i32::from(node.z) + offset[1]];
+            if node.is_ghost() && target.iter().any(|&value| value as usize >= GRID) {
+                continue;
+            }
             match ceiling.and_then(|ceiling| self.cross(body, stance, ceiling, column, offset)) {
                 Some(Verdict::Lands(feet)) => self.add_step(body, stance, node, direction, feet),
                 Some(Verdict::Blocked) => {}
@@ -246,6 +210,9 @@ impl TileBuilder {
     }
 
     fn add_extra(&mut self, node: &mut Node, to: u32, cost: u32) {
+        if node.is_ghost() {
+            return;
+        }
         let from = self.graph.nodes.len() as u32;
         let mut own = self.graph.extras.iter_mut().rev().take_while(|extra| extra.from == from);
         match own.find(|extra| extra.to == to) {

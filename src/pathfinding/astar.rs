@@ -5,7 +5,7 @@ use super::connectivity::Connectivity;
 use super::frontier::Buffers;
 use super::search::Search;
 use super::target::{Beyond, Bounds, Escape, Stances};
-use super::{Answer, Goal, Outcome, Request, Start, explain};
+use super::{Answer, Goal, Outcome, Request, Start, beeline, explain};
 use crate::nav::{ClassView, Iteration, NodeId, Piece, Unloaded};
 use crate::world::{Cell, Column};
 
@@ -76,6 +76,9 @@ impl AStar {
         request: &Request,
         cancelled: &dyn Fn() -> bool,
     ) -> Answer {
+        if let Some(answer) = class.has_aids.then(|| beeline::answer(class, request)).flatten() {
+            return answer;
+        }
         let mut answer = self.answer(class, request, cancelled);
         self.buffers.trim();
         if request.explained && answer.path.is_none() {
@@ -110,7 +113,9 @@ impl AStar {
     fn run(&mut self, class: ClassView, request: &Request, cancelled: &dyn Fn() -> bool) -> Answer {
         let Self { starts, goals, goal_bounds, buffers, connectivity, .. } = self;
         connectivity.layers.clone_from(&request.layers);
-        let mut search = Search { class, request, starts, buffers, connectivity, cancelled };
+        let window = goal_bounds.iter().copied().reduce(Bounds::union);
+        let mut search =
+            Search { class, request, starts, window, buffers, connectivity, cancelled };
         match (&request.goal, goal_bounds.len()) {
             (Goal::AwayFrom(threat, distance), _) => {
                 search.toward(&Escape::new(class.body, *threat, *distance))

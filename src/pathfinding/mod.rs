@@ -5,6 +5,7 @@
 
 mod answer;
 mod astar;
+mod beeline;
 mod connectivity;
 mod counters;
 mod deques;

@@ -5,8 +5,10 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-const BUCKETS: usize = 1024;
+const BUCKETS: usize = 4096;
 pub(super) const NONE: u32 = u32::MAX;
+/// The heading of an entry that no jump reached.
+pub(super) const ANY_HEADING: u8 = 8;
 
 /// One way to reach a node.
 #[derive(Clone, Copy)]
@@ -16,12 +18,18 @@ pub(super) struct Entry {
     pub(super) slot: u32,
     pub(super) cost: u32,
     pub(super) parent: u32,
+    /// The node's column in its tile's grid.
+    pub(super) column: [u8; 2],
+    /// The direction of the jump from the parent.
+    pub(super) heading: u8,
 }
 
 pub(super) struct OpenList {
     /// Each entry with the one below it in its bucket.
     entries: Vec<(Entry, u32)>,
-    tops: [u32; BUCKETS],
+    tops: Box<[u32; BUCKETS]>,
+    /// A bit for each bucket that may hold an entry.
+    filled: [u64; BUCKETS / 64],
     /// Entries whose keys lie beyond the ring.
     distant: BinaryHeap<Reverse<(u64, u32)>>,
     key: u64,
@@ -29,13 +37,19 @@ pub(super) struct OpenList {
 
 impl Default for OpenList {
     fn default() -> Self {
-        Self { entries: Vec::new(), tops: [NONE; BUCKETS], distant: BinaryHeap::new(), key: 0 }
+        let (tops, filled) = (Box::new([NONE; BUCKETS]), [0; BUCKETS / 64]);
+        Self { entries: Vec::new(), tops, filled, distant: BinaryHeap::new(), key: 0 }
     }
 }
 
 impl OpenList {
     pub(super) fn reset(&mut self, lowest_key: u64) {
-        self.tops.fill(NONE);
+        for (word, bits) in self.filled.iter_mut().enumerate() {
+            while *bits != 0 {
+                self.tops[word * 64 + bits.trailing_zeros() as usize] = NONE;
+                *bits &= *bits - 1;
+            }
+        }
         self.entries.clear();
         self.distant.clear();
         self.key = lowest_key;
@@ -61,22 +75,36 @@ impl OpenList {
         self.entries.capacity()
     }
 
+    /// A key below the current one counts as that.
+    #[inline(always)]
     pub(super) fn push(&mut self, key: u64, entry: Entry) {
-        if key < self.key + BUCKETS as u64 {
-            self.push_near(key.max(self.key), entry);
-        } else {
-            self.distant.push(Reverse((key, self.entries.len() as u32)));
-            self.entries.push((entry, NONE));
-        }
+        let below = self.file(key.max(self.key), self.entries.len() as u32);
+        self.entries.push((entry, below));
     }
 
-    /// For a key that is known to lie within the ring, as it does after a move without a toll.
+    /// Puts back the entry that was popped, under a greater key.
     #[inline(always)]
-    pub(super) fn push_near(&mut self, key: u64, entry: Entry) {
-        debug_assert!((self.key..self.key + BUCKETS as u64).contains(&key));
-        let below =
-            std::mem::replace(&mut self.tops[key as usize % BUCKETS], self.entries.len() as u32);
-        self.entries.push((entry, below));
+    pub(super) fn postpone(&mut self, key: u64, id: u32) {
+        self.entries[id as usize].1 = self.file(key, id);
+    }
+
+    /// Puts an entry on top of its bucket, and returns the one that was there.
+    #[inline(always)]
+    fn file(&mut self, key: u64, id: u32) -> u32 {
+        if key - self.key >= BUCKETS as u64 {
+            self.distant.push(Reverse((key, id)));
+            return NONE;
+        }
+        let bucket = key as usize % BUCKETS;
+        self.filled[bucket / 64] |= 1 << (bucket % 64);
+        std::mem::replace(&mut self.tops[bucket], id)
+    }
+
+    /// Records an entry that is dealt with at once, and returns its id.
+    #[inline(always)]
+    pub(super) fn record(&mut self, entry: Entry) -> u32 {
+        self.entries.push((entry, NONE));
+        self.entries.len() as u32 - 1
     }
 
     /// The newest of the entries with the current key.
@@ -89,9 +117,16 @@ impl OpenList {
 
     /// Moves on from an empty bucket to the next key, and tells whether there is one.
     pub(super) fn advance(&mut self) -> bool {
-        let (behind, ahead) = self.tops.split_at(self.key as usize % BUCKETS);
-        let filled = |tops: &[u32]| tops.iter().position(|top| *top != NONE);
-        let next = filled(ahead).or_else(|| Some(ahead.len() + filled(behind)?));
+        let bucket = self.key as usize % BUCKETS;
+        let (word, bit) = (bucket / 64, bucket % 64);
+        self.filled[word] &= !(1 << bit);
+        let next = match self.filled[word] >> bit {
+            0 => (1..=BUCKETS / 64).find_map(|ahead| {
+                let bits = self.filled[(word + ahead) % (BUCKETS / 64)];
+                (bits != 0).then(|| ahead * 64 - bit + bits.trailing_zeros() as usize)
+            }),
+            bits => Some(bits.trailing_zeros() as usize),
+        };
         match (next, self.distant.peek()) {
             (Some(distance), _) => self.key += distance as u64,
             (None, Some(&Reverse((key, _)))) => self.key = key,
@@ -101,8 +136,7 @@ impl OpenList {
             && key - self.key < BUCKETS as u64
         {
             self.distant.pop();
-            self.entries[id as usize].1 =
-                std::mem::replace(&mut self.tops[key as usize % BUCKETS], id);
+            self.postpone(key, id);
         }
         true
     }

@@ -6,8 +6,9 @@
 use rustc_hash::FxHashMap;
 
 use super::extras::{Extras, Share};
-use super::open_list::{Entry, NONE};
-use crate::nav::{ClassView, Layers, Node, NodeId, Tile, TilePos};
+use super::open_list::{ANY_HEADING, Entry, NONE};
+use super::target::Bounds;
+use crate::nav::{Bearings, ClassView, Crossing, Jumps, Layers, Node, NodeId, Tile, TilePos};
 
 /// The costs have this many spare slots at each end. So the slots that any `i16` step could
 /// name always exist, and the inner loop needs one bounds check for a node, not eight.
@@ -34,6 +35,10 @@ pub(super) struct Pages<'a> {
 
 pub(super) struct Page<'a> {
     pub(super) nodes: &'a [Node],
+    /// Empty if the tile has none, or the page is not plain.
+    jumps: &'a [Jumps],
+    /// Empty if the class has no landmarks.
+    pub(super) bearings: &'a [Bearings],
     /// The slot of its first node.
     pub(super) base: u32,
     corner: [i32; 2],
@@ -53,15 +58,58 @@ impl<'a> Page<'a> {
     }
 
     #[inline(always)]
-    pub(super) fn anchor(&self, node: &Node) -> [i32; 2] {
-        [self.corner[0] + i32::from(node.x), self.corner[1] + i32::from(node.z)]
+    pub(super) fn jumps(&self, slot: u32) -> Option<&'a Jumps> {
+        self.jumps.get(slot.wrapping_sub(self.base) as usize)
+    }
+
+    #[inline(always)]
+    pub(super) fn prefetch_jumps(&self, slot: u32) {
+        prefetch(self.jumps.as_ptr().wrapping_add(slot.wrapping_sub(self.base) as usize));
+    }
+
+    #[inline(always)]
+    pub(super) fn step(&self, slot: u32, direction: usize) -> u32 {
+        slot.wrapping_add_signed(self.node(slot).steps[direction].into())
+    }
+
+    #[inline(always)]
+    pub(super) fn anchor(&self, [x, z]: [u8; 2]) -> [i32; 2] {
+        [self.corner[0] + i32::from(x), self.corner[1] + i32::from(z)]
+    }
+
+    #[inline(always)]
+    pub(super) fn overlaps(&self, bounds: Bounds) -> bool {
+        bounds.overlaps(self.corner, self.at.offset([1, 1]).origin())
+    }
+
+    #[inline(always)]
+    pub(super) fn feet(&self, slot: u32) -> f64 {
+        self.tile.graph.feet[(slot - self.base) as usize]
+    }
+
+    #[inline(always)]
+    pub(super) fn prefetch_bearings(&self, slot: u32) {
+        prefetch(self.bearings.as_ptr().wrapping_add(slot.wrapping_sub(self.base) as usize));
+    }
+
+    /// A node's anchor, and the height of its feet.
+    pub(super) fn stance(&self, slot: u32) -> ([i32; 2], f64) {
+        (self.anchor([self.node(slot).x, self.node(slot).z]), self.feet(slot))
     }
 }
 
-impl Page<'_> {
-    /// A node's anchor, and the height of its feet.
-    pub(super) fn stance(&self, slot: u32) -> ([i32; 2], f64) {
-        (self.anchor(self.node(slot)), self.tile.graph.feet[(slot - self.base) as usize])
+/// Starts loading memory that is about to be read. A search is mostly waiting for nodes that it
+/// has never touched: in `cargo bench` this makes it about 1.3 times as fast.
+#[inline(always)]
+pub(super) fn prefetch<T>(address: *const T) {
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = address;
+    #[cfg(target_arch = "x86_64")]
+    #[expect(unsafe_code, reason = "stable Rust has no safe prefetch")]
+    // SAFETY: a prefetch is only a hint, and never faults on any address. It needs SSE, which
+    // every x86-64 processor has.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address.cast());
     }
 }
 
@@ -86,9 +134,16 @@ impl<'a> Pages<'a> {
     /// The entry that starts a search at a node.
     pub(super) fn start_at(&mut self, id: NodeId) -> Option<Entry> {
         let page = self.enter(id.tile)?;
-        let slot = self.list[page as usize].base + id.index;
-        self.costs[slot as usize] = 0;
-        Some(Entry { page, slot, cost: 0, parent: NONE })
+        let entry = self.entry(page, id.index, 0, NONE);
+        self.costs[entry.slot as usize] = 0;
+        Some(entry)
+    }
+
+    /// The entry for a node that is reached in any way but a jump.
+    pub(super) fn entry(&self, page: u32, index: u32, cost: u32, parent: u32) -> Entry {
+        let Page { nodes, base, .. } = self.list[page as usize];
+        let Node { x, z, .. } = nodes[index as usize];
+        Entry { page, slot: base + index, cost, parent, column: [x, z], heading: ANY_HEADING }
     }
 
     pub(super) fn enter(&mut self, at: TilePos) -> Option<u32> {
@@ -102,8 +157,10 @@ impl<'a> Pages<'a> {
         self.costs[base..self.end].fill(u32::MAX);
         let extras = self.extras.enter(self.class, at);
         self.list.push(Page {
+            jumps: tile.aids.get().filter(|_| extras.is_empty()).map_or(&[], |aids| &aids.jumps),
             is_plain: extras.is_empty(),
             extras,
+            bearings: self.class.bearings(at).unwrap_or_default(),
             nodes,
             base: base as u32,
             corner: at.grid_corner(),
@@ -116,9 +173,13 @@ impl<'a> Pages<'a> {
     }
 
     /// The entry for the real node that a ghost stands for, if this is its cheapest so far.
+    #[inline]
     pub(super) fn cross(&mut self, ghost: Entry) -> Option<Entry> {
         let from = &self.list[ghost.page as usize];
-        let crossing = from.tile.graph.crossing(ghost.slot - from.base);
+        let crossing = match from.jumps(ghost.slot) {
+            Some(jumps) => Crossing::new(ghost.column, jumps.layer()),
+            None => from.tile.graph.crossing(ghost.slot - from.base),
+        };
         let [x, z] = [i32::from(crossing.side[0]), i32::from(crossing.side[1])];
         let side = ((z + 1) * 3 + x + 1) as usize;
         let mut page = from.around[side];
@@ -131,7 +192,7 @@ impl<'a> Pages<'a> {
         let known = &mut self.costs[slot as usize];
         (ghost.cost < *known).then(|| {
             *known = ghost.cost;
-            Entry { page, slot, ..ghost }
+            Entry { page, slot, column: crossing.column, ..ghost }
         })
     }
 }

@@ -4,24 +4,50 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use crate::nav::{Body, ClassView, Iteration, Layers, Link, TilePos};
+use crate::nav::{Body, COST_UNIT, ClassView, Iteration, Layers, Link, MOVE_COSTS, Tile, TilePos};
 
 /// Every stance from the start to the goal. It pins no iteration.
 #[derive(Clone, Debug)]
 pub struct Path {
     pub(super) waypoints: Vec<[f64; 3]>,
-    pub(super) cost: f64,
-    pub(super) body: Body,
-    pub(super) layers: Layers,
+    cost: f64,
+    body: Body,
+    layers: Layers,
     /// In order, each with the waypoint that it leads to and its name.
     pub(super) links: Vec<(usize, Arc<str>, Arc<Link>)>,
     /// The tiles that it crosses, with their versions when it was last found sound.
-    pub(super) tiles: SmallVec<[(TilePos, u64); 3]>,
+    tiles: SmallVec<[(TilePos, u64); 3]>,
     /// Likewise for the links and regions.
-    pub(super) overlays: u64,
+    overlays: u64,
 }
 
 impl Path {
+    pub(super) fn new(class: ClassView, layers: &Layers, waypoints: Vec<[f64; 3]>) -> Self {
+        let (body, layers, overlays) = (*class.body, layers.clone(), class.overlays.version());
+        Self {
+            waypoints,
+            cost: 0.0,
+            body,
+            layers,
+            links: Vec::new(),
+            tiles: SmallVec::new(),
+            overlays,
+        }
+    }
+
+    #[inline]
+    pub(super) fn crosses(&mut self, at: TilePos, tile: &Tile) {
+        if self.tiles.last().is_none_or(|(last, _)| *last != at) {
+            self.tiles.push((at, tile.version));
+        }
+    }
+
+    /// The search counts a diagonal as 99/70; the caller gets its true length.
+    pub(super) fn set_cost(&mut self, units: u32, diagonals: u32) {
+        self.cost = f64::from(units - diagonals * MOVE_COSTS[7]) / f64::from(COST_UNIT)
+            + f64::from(diagonals) * std::f64::consts::SQRT_2;
+    }
+
     /// `[x, y of the feet, z]` of the body's centre at each stance, both ends included.
     pub fn waypoints(&self) -> &[[f64; 3]] {
         &self.waypoints

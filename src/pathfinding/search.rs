@@ -4,17 +4,23 @@
 use super::connectivity::{Connectivity, Verdict};
 use super::frontier::{Buffers, Frontier, Progress, Reached};
 use super::queries::distance;
-use super::target::{Bank, Beyond, Target, ViaLinks};
+use super::target::{Bank, Beyond, Bounds, Target, ViaLinks};
 use super::{Answer, Goal, Outcome, Request};
-use crate::nav::{ClassView, NodeId};
+use crate::nav::{Bearings, ClassView, NodeId};
 use crate::world::{Cell, Random};
 
 /// How many nodes are expanded between two looks for a cancel.
 const SLICE: u32 = 1024;
 /// How many are expanded before the first look for a proof that the goal is shut off.
 const FIRST_WALK: u32 = 8 * SLICE;
+/// Landmarks do not know of a pen that was closed after they were built, so a guided search takes
+/// its first look early.
+const FIRST_SLICE: u32 = 64;
 /// The least work given to the walk that tells "no path" from "not found within the budget".
 const LAST_WALK: u32 = 20_000;
+/// A search of fewer nodes is not counted toward the aids, which keeps the workers from fighting
+/// over that counter.
+const LONG_SEARCH: u32 = 32;
 /// A best-effort path aims at no more goals than this: those nearest to the start.
 const MAX_AIMS: usize = 16;
 
@@ -22,6 +28,8 @@ pub(super) struct Search<'a> {
     pub(super) class: ClassView<'a>,
     pub(super) request: &'a Request,
     pub(super) starts: &'a [NodeId],
+    /// The goals lie within this, if they are cells.
+    pub(super) window: Option<Bounds>,
     pub(super) buffers: &'a mut Buffers,
     pub(super) connectivity: &'a mut Connectivity,
     pub(super) cancelled: &'a dyn Fn() -> bool,
@@ -37,7 +45,8 @@ enum Step {
 impl<T: Target> Frontier<'_, T> {
     fn run_slice(&mut self, request: &Request, cancelled: &dyn Fn() -> bool) -> Step {
         let budget = request.search_depth.unwrap_or(u32::MAX);
-        match self.run(self.expanded.saturating_add(SLICE).min(budget)) {
+        let slice = if self.expanded == 0 && self.guide.is_some() { FIRST_SLICE } else { SLICE };
+        match self.run(self.expanded.saturating_add(slice).min(budget)) {
             Progress::Arrived(arrival) => Step::Arrived(arrival),
             Progress::Exhausted if self.too_costly => Step::Ended(Outcome::SearchLimit),
             Progress::Exhausted if self.unloaded.is_empty() => Step::Ended(Outcome::Unreachable),
@@ -91,26 +100,47 @@ impl<T: Target> Frontier<'_, T> {
 
 impl Search<'_> {
     pub(super) fn toward(&mut self, target: &impl Target) -> Answer {
-        let verdict = match target.nodes() {
-            Some(goals) => self.connectivity.glance(self.class, self.starts, goals),
-            None => Verdict::Unknown,
+        let answer = match ViaLinks::new(self.class, &self.request.layers, self.starts, target) {
+            Some(via_links) => self.steer(&via_links),
+            None => self.steer(target),
         };
-        if verdict == Verdict::Unreachable && !self.request.best_effort {
-            return Answer::without_path(Outcome::Unreachable, 0);
+        if answer.expanded >= LONG_SEARCH && target.nodes().is_some() && !self.request.best_effort {
+            self.class.note_effort(answer.expanded);
         }
-        match ViaLinks::new(self.class, &self.request.layers, self.starts, target) {
-            Some(via_links) => self.steer(&via_links, verdict),
-            None => self.steer(target, verdict),
-        }
+        answer
     }
 
-    fn steer(&mut self, target: &impl Target, mut verdict: Verdict) -> Answer {
+    /// The bearings of the goal, if the class has landmarks. A best-effort search does without:
+    /// it has to visit the places that lead nowhere, too.
+    fn guide(&self, goals: &[NodeId]) -> Option<Bearings> {
+        let goals = goals.iter().filter(|_| !self.request.best_effort);
+        goals.map_while(|node| self.class.bearings_of(*node).copied()).reduce(Bearings::or)
+    }
+
+    fn steer(&mut self, target: &impl Target) -> Answer {
         let Self { class, request, starts, cancelled, .. } = *self;
+        let guide = target.nodes().and_then(|goals| self.guide(goals));
+        let is_hopeless = |goal: &Bearings| {
+            starts.iter().all(|start| {
+                class.bearings_of(*start).is_some_and(|start| start.bound_to(goal).is_none())
+            })
+        };
+        let mut verdict = match (&guide, target.nodes()) {
+            (Some(goal), _) if is_hopeless(goal) => Verdict::Unreachable,
+            (Some(goal), _) if goal.is_on_mainland() => Verdict::Unknown,
+            (_, Some(goals)) => self.connectivity.glance(class, starts, goals),
+            _ => Verdict::Unknown,
+        };
+        if verdict == Verdict::Unreachable && !request.best_effort {
+            return Answer::without_path(Outcome::Unreachable, 0);
+        }
         let (swim_limit, spent) = self.nearest_bank();
         let mut frontier = Frontier::new(self.buffers, class, &request.layers, starts, target);
         (frontier.swim_limit, frontier.expanded) = (swim_limit, spent);
+        frontier.window = self.window.filter(|_| class.has_aids && !request.best_effort);
+        frontier.guide = guide;
         // Each walk may cost a fraction of what the search has cost so far.
-        let mut next_walk = FIRST_WALK;
+        let mut next_walk = if guide.is_some() { FIRST_SLICE } else { FIRST_WALK };
         let outcome = loop {
             let outcome = match frontier.run_slice(request, cancelled) {
                 Step::Arrived(arrival) => {
@@ -133,8 +163,13 @@ impl Search<'_> {
                 } else {
                     frontier.expanded / 4
                 };
-                verdict = self.connectivity.walk(class, starts, goals, work);
-                next_walk = frontier.expanded.saturating_mul(4);
+                verdict = match outcome {
+                    None if frontier.expanded < FIRST_WALK => {
+                        self.connectivity.glance(class, starts, goals)
+                    }
+                    _ => self.connectivity.walk(class, starts, goals, work),
+                };
+                next_walk = frontier.expanded.saturating_mul(4).max(FIRST_WALK);
             }
             if verdict == Verdict::Unreachable && (outcome.is_some() || !request.best_effort) {
                 break Outcome::Unreachable;

@@ -2,8 +2,7 @@
 //!
 //! Estimates are in seventieths of a block, and never fall by more than a move costs.
 
-use super::frontier::FINE_BITS;
-use crate::nav::{Body, ClassView, Layers, NodeId};
+use crate::nav::{Body, ClassView, FINE_BITS, Layers, NodeId};
 use crate::world::Cell;
 
 pub(super) trait Target {
@@ -49,7 +48,32 @@ impl Bounds {
         other.octile_distance([0, 1].map(|i| other.min[i].clamp(self.min[i], self.max[i])))
     }
 
-    fn union(self, other: Self) -> Self {
+    #[inline(always)]
+    pub(super) fn overlaps(&self, min: [i32; 2], max: [i32; 2]) -> bool {
+        (self.min[0] <= max[0])
+            & (min[0] <= self.max[0])
+            & (self.min[1] <= max[1])
+            & (min[1] <= self.max[1])
+    }
+
+    /// How many moves lead from an anchor into the bounds, or on a diagonal to where a straight
+    /// line beside it does. `i32::MAX` if none do.
+    #[inline(always)]
+    pub(super) fn moves_to_line_up(&self, anchor: [i32; 2], heading: [i32; 2]) -> i32 {
+        let mut moves = i32::MAX;
+        for i in 0..2 {
+            let (near, far) = (self.min[i] - anchor[i], self.max[i] - anchor[i]);
+            let (near, far) = if heading[i] < 0 { (-far, -near) } else { (near, far) };
+            if far < heading[i].abs() || heading[i] == 0 && near > 0 {
+                return i32::MAX;
+            } else if heading[i] != 0 {
+                moves = moves.min(near.max(1));
+            }
+        }
+        moves
+    }
+
+    pub(super) fn union(self, other: Self) -> Self {
         Self {
             min: [0, 1].map(|i| self.min[i].min(other.min[i])),
             max: [0, 1].map(|i| self.max[i].max(other.max[i])),
@@ -57,7 +81,7 @@ impl Bounds {
     }
 
     #[inline(always)]
-    fn octile_distance(&self, [x, z]: [i32; 2]) -> u64 {
+    pub(super) fn octile_distance(&self, [x, z]: [i32; 2]) -> u64 {
         let x = (self.min[0] - x).max(x - self.max[0]).max(0) as u64;
         let z = (self.min[1] - z).max(z - self.max[1]).max(0) as u64;
         70 * x.max(z) + 29 * x.min(z)

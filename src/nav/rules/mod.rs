@@ -10,8 +10,11 @@ use smallvec::SmallVec;
 use super::{Body, Kind, Piece};
 use crate::world::{Aabb, Cell, EPSILON};
 
+/// Costs are finer than seventieths of a block by this many bits, so that any block's cost is
+/// met within 0.01%.
+pub(crate) const FINE_BITS: u32 = 7;
 /// The cost of one straight move. A diagonal one is 99/70 of it, within 0.006% of √2.
-pub(crate) const COST_UNIT: u32 = 70 << 7;
+pub(crate) const COST_UNIT: u32 = 70 << FINE_BITS;
 const DOOR_COST: u32 = 2 * COST_UNIT;
 /// With more doors than this around one move, it is tried with none, one or all of them open.
 const MAX_DOORS_COMBINED: usize = 6;

@@ -123,7 +123,7 @@ impl Trial {
             [CreatureKind::Land, CreatureKind::Land, CreatureKind::Humanoid, CreatureKind::Sea];
         let body = random_body(&mut random).of_kind(*random.pick(&kinds).unwrap());
         let mut world = plain(-7, 6);
-        let mut blocks = if seed % 3 == 0 { DRY_BLOCKS } else { ALL_BLOCKS }.to_vec();
+        let mut blocks = if seed.is_multiple_of(3) { DRY_BLOCKS } else { ALL_BLOCKS }.to_vec();
         // Doors go in singly: the oracle tries every set of them around a move.
         blocks.retain(|code| !DOORS.contains(code));
         if body.lives_in_water() {
@@ -299,7 +299,11 @@ fn on_changing_random_scenes_the_search_agrees_with_dijkstra() {
             if round > 0 {
                 trial.edit_overlays(&cells);
             }
-            trial.map.sync(&trial.world);
+            if seed % 4 < 2 {
+                trial.map.accelerate(trial.body);
+            }
+            trial.map.force_update(&trial.world);
+            assert!(seed % 4 >= 2 || trial.map.pin().is_accelerated(&trial.body));
             trial.check(&mut astar, from, &goals[..goals.len().min(24)], &mut seen);
             trial.edit_blocks(4);
         }

@@ -1,3 +1,4 @@
+mod aids;
 mod dijkstra;
 mod oracle;
 mod overlays;
