@@ -4,13 +4,17 @@
 
 mod check;
 mod http_flags;
+mod inquiry;
 mod lazy_map;
 mod mod_flags;
 mod path;
+mod picture;
 mod progress;
 mod queries;
+mod reach;
 mod serve;
 mod signals;
+mod stance;
 mod world_info;
 
 use std::io::{self, Write};
@@ -36,6 +40,10 @@ struct Arguments {
 enum Command {
     /// Find paths in a world file, without a server
     Path(path::Flags),
+    /// Find everywhere that a body can get to: does this pen hold?
+    Reach(reach::Flags),
+    /// Find the place nearest to a cell where a body can stand
+    Stance(stance::Flags),
     /// Load the config and the mods, run nothing, and report every problem
     Check(check::Flags),
     /// Look into a world file
@@ -61,6 +69,8 @@ pub fn main() -> ExitCode {
     let arguments = Arguments::parse();
     let result = match arguments.command {
         Some(Command::Path(flags)) => path::run(&flags),
+        Some(Command::Reach(flags)) => reach::run(&flags),
+        Some(Command::Stance(flags)) => stance::run(&flags),
         Some(Command::Check(flags)) => check::run(&flags),
         Some(Command::World(command)) => world_info::run(&command),
         None => serve::run(&arguments.server),

@@ -2,48 +2,50 @@
 
 use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
 
 use clap::{ArgGroup, Args};
 use serde::Serialize;
 
-use super::mod_flags::ModFlags;
-use super::queries;
-use super::{Failure, tell, write_json};
-use crate::mods::{AnswerLine, BodyOptions, Query, SearchOptions};
-use crate::nav::{NavMap, NavSettings};
-use crate::pathfinding::{AStar, Answer, Path};
-use crate::world::{Cell, World};
+use super::inquiry::{self, WorldFlags, position, write_guesses, write_obstacle};
+use super::lazy_map::LazyMap;
+use super::{Failure, picture, queries, tell, write_json};
+use crate::mods::{AnswerLine, BodyOptions, Query, SearchOptions, link_kind_name};
+use crate::pathfinding::{Answer, Goal, Path, Request, Start};
+use crate::world::Cell;
 
 #[derive(Args)]
 #[command(group = ArgGroup::new("requests").args(["from", "queries"]).required(true))]
+#[command(group = ArgGroup::new("goal").args(["to", "random"]).conflicts_with("queries"))]
 pub(super) struct Flags {
-    /// A Vintage Story schematic or a Moving AI map
-    #[arg(long, value_name = "FILE")]
-    world: PathBuf,
+    #[command(flatten)]
+    world: WorldFlags,
     /// The start
-    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, requires = "to")]
+    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, requires = "goal")]
     from: Option<Cell>,
     /// The goal
-    #[arg(
-        long,
-        value_name = "X,Y,Z",
-        allow_hyphen_values = true,
-        requires = "from",
-        conflicts_with = "queries"
-    )]
+    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, requires = "from")]
     to: Option<Cell>,
+    /// In place of a goal: any stance that a path of at most this cost reaches
+    #[arg(long, value_name = "COST", requires = "from", value_parser = inquiry::parse_distance)]
+    random: Option<f64>,
+    /// Picks the stance for --random
+    #[arg(long, value_name = "N", requires = "random", default_value_t = 0)]
+    seed: u64,
     /// Many requests: JSON Lines, or a Moving AI .scen
     #[arg(long, value_name = "FILE")]
     queries: Option<PathBuf>,
+    /// Also say whether the straight line to the goal can be walked
+    #[arg(long)]
+    straight: bool,
     /// A line of JSON for each request
     #[arg(long)]
     json: bool,
     /// One line of JSON for all the requests, with the time taken
     #[arg(long)]
     summary: bool,
-    #[command(flatten)]
-    mods: ModFlags,
+    /// Draw the path, the reached area and the obstacle of one request
+    #[arg(long, value_name = "FILE")]
+    png: Option<PathBuf>,
     #[command(flatten)]
     body: BodyOptions,
     #[command(flatten)]
@@ -60,81 +62,92 @@ struct Summary {
 }
 
 pub(super) fn run(flags: &Flags) -> Result<(), Failure> {
-    let content = flags.mods.load()?;
-    let template = Query::default()
-        .with_body(&flags.body, &content)
-        .and_then(|query| query.with_search(&flags.search))
-        .map_err(Failure::Usage)?;
-    let world = World::open(&flags.world, &content)?;
-    let requests = match &flags.queries {
-        Some(path) => queries::read(path, &template, &content, world.bounds().1)?,
-        None => flags
-            .from
-            .zip(flags.to)
-            .map(|(from, to)| template.clone().between(from, to))
-            .into_iter()
-            .collect(),
+    let content = flags.world.mods.load()?;
+    let template = Query::default().with_body(&flags.body, &content);
+    let template =
+        template.and_then(|query| query.with_search(&flags.search)).map_err(Failure::Usage)?;
+    let mut world = flags.world.open(&content)?;
+    let random = flags.random.map(|radius| Goal::Random { radius, seed: flags.seed });
+    let queries = match (&flags.queries, flags.from.zip(flags.to.map(Goal::Cell).or(random))) {
+        (Some(path), _) => queries::read(path, &template, &content, world.store().bounds().1)?,
+        (None, ends) => Vec::from_iter(ends.map(|(from, goal)| template.between(from, goal))),
     };
-    if requests.is_empty() {
+    if flags.png.is_some() && queries.len() != 1 {
+        let count = queries.len();
+        return Err(Failure::Usage(format!("--png draws one request, and there are {count}")));
+    } else if queries.is_empty() {
         tell("warning", &"the file holds no requests");
-    }
-    if let Some(guesses) = content.describe_guesses() {
-        tell("warning", &guesses);
     }
 
     let mut out = BufWriter::new(io::stdout().lock());
-    let summary = answer_all(&world, &requests, |query, answer| match flags {
-        Flags { summary: true, .. } => Ok(()),
-        Flags { json: true, .. } => write_json(&mut out, &AnswerLine::of(query, answer)),
-        _ => write_text(&mut out, answer, flags.queries.is_none()),
-    })?;
-    if flags.summary {
-        write_json(&mut out, &summary)?;
-    }
-    Ok(out.flush()?)
-}
-
-fn answer_all(
-    world: &World,
-    requests: &[Query],
-    mut emit: impl FnMut(&Query, &Answer) -> io::Result<()>,
-) -> io::Result<Summary> {
-    let mut map = NavMap::new(&NavSettings { use_async_iterations: false });
-    let (min, max) = world.bounds();
-    map.area_changed(min, max);
-    let (mut astar, mut building, mut searching) =
-        (AStar::default(), Duration::ZERO, Duration::ZERO);
-    let mut summary = Summary { queries: requests.len(), ..Summary::default() };
-    for query @ Query { request, .. } in requests {
-        if !map.pin().serves(&request.body) {
-            let started = Instant::now();
-            map.prepare(request.body);
-            map.sync(world);
-            building += started.elapsed();
-        }
-        let started = Instant::now();
-        let answer = astar.search(&map.pin(), request).map_err(io::Error::other)?;
-        searching += started.elapsed();
+    let mut summary = Summary { queries: queries.len(), ..Summary::default() };
+    for query in &queries {
+        let answer = world.answer(&query.request)?;
         summary.found += usize::from(answer.path.is_some());
         summary.total_cost += answer.path.as_ref().map_or(0.0, Path::cost);
-        emit(query, &answer)?;
+        if !flags.summary {
+            write_answer(&mut out, flags, &mut world, query, &answer)?;
+        }
     }
-    Ok(Summary {
-        build_seconds: building.as_secs_f64(),
-        search_seconds: searching.as_secs_f64(),
-        ..summary
-    })
+    if flags.summary {
+        summary.build_seconds = world.building.as_secs_f64();
+        summary.search_seconds = world.searching.as_secs_f64();
+        write_json(&mut out, &summary)?;
+    }
+    out.flush()?;
+    if let Some(file) = &flags.png {
+        picture::of_path(&mut world, &queries[0], file)?;
+    }
+    inquiry::finish(world, &content)
 }
 
-fn write_text(out: &mut impl Write, answer: &Answer, with_waypoints: bool) -> io::Result<()> {
-    let Answer { outcome, path, expanded, .. } = answer;
-    let Some(path) = path else { return writeln!(out, "{outcome}: {expanded} nodes expanded") };
-    writeln!(
-        out,
-        "{outcome}: cost {:.2}, {} waypoints, {expanded} nodes expanded",
-        path.cost(),
-        path.waypoints().len()
-    )?;
-    let shown = if with_waypoints { path.waypoints() } else { &[] };
-    shown.iter().try_for_each(|[x, y, z]| writeln!(out, "  {x},{y},{z}"))
+/// `None` unless the request leads from one cell to another.
+fn is_straight_walk(world: &mut LazyMap, request: &Request) -> Option<bool> {
+    let (Start::Cell(from), &Goal::Cell(to)) = (request.start, &request.goal) else { return None };
+    world.pin().is_straight_walk(&request.body, from, to, &request.layers).ok()
+}
+
+fn write_answer(
+    out: &mut impl Write,
+    flags: &Flags,
+    world: &mut LazyMap,
+    query: &Query,
+    answer: &Answer,
+) -> io::Result<()> {
+    let mut line = AnswerLine::of(query, answer);
+    if let Some(path) = answer.path.as_ref().filter(|_| query.request.explained) {
+        line.guessed = inquiry::guesses(world, query, path.waypoints());
+    }
+    if flags.straight {
+        line.straight = is_straight_walk(world, &query.request);
+    }
+    if flags.json {
+        return write_json(out, &line);
+    }
+    let Answer { outcome, expanded, .. } = answer;
+    let size = |path: &Path| format!("cost {:.2}, {} waypoints", path.cost(), path.waypoints().len());
+    match &answer.path {
+        Some(path) => writeln!(out, "{outcome}: {}, {expanded} nodes expanded", size(path))?,
+        None => writeln!(out, "{outcome}: {expanded} nodes expanded")?,
+    }
+    write_obstacle(out, query, answer)?;
+    write_guesses(out, &line.guessed)?;
+    if let Some(straight) = line.straight {
+        writeln!(out, "  straight walk: {}", if straight { "yes" } else { "no" })?;
+    }
+    let partial = answer.partial().filter(|_| query.shows_partial);
+    if let Some(path) = partial {
+        writeln!(out, "  best effort: {}", size(path))?;
+    }
+    let shown = answer.path.as_ref().or(partial).filter(|_| flags.queries.is_none());
+    shown.map_or(Ok(()), |path| write_waypoints(out, path))
+}
+
+fn write_waypoints(out: &mut impl Write, path: &Path) -> io::Result<()> {
+    for (index, waypoint) in path.waypoints().iter().enumerate() {
+        let link = path.link_to(index);
+        let by = link.map(|(name, link)| format!(" by the {} {name}", link_kind_name(link)));
+        writeln!(out, "  {}{}", position(*waypoint), by.unwrap_or_default())?;
+    }
+    Ok(())
 }

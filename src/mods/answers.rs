@@ -34,15 +34,15 @@ struct PathFields<'a> {
 }
 
 #[derive(Serialize)]
-pub(crate) struct LinkTaken<'a> {
+struct LinkTaken<'a> {
     /// The one that it leads to, from 0.
-    pub(crate) waypoint: usize,
-    pub(crate) name: &'a str,
-    pub(crate) kind: &'static str,
+    waypoint: usize,
+    name: &'a str,
+    kind: &'static str,
 }
 
 #[derive(Serialize)]
-struct Explanation<'a> {
+pub(crate) struct Explanation<'a> {
     closest: Option<[f64; 3]>,
     obstacle: ObstacleFields<'a>,
 }
@@ -56,7 +56,7 @@ struct ObstacleFields<'a> {
     guessed: bool,
 }
 
-pub(crate) fn links_taken(path: &Path) -> impl Iterator<Item = LinkTaken<'_>> {
+fn links_taken(path: &Path) -> impl Iterator<Item = LinkTaken<'_>> {
     (1..path.waypoints().len()).filter_map(|waypoint| {
         let (name, link) = path.link_to(waypoint)?;
         Some(LinkTaken { waypoint, name, kind: link_kind_name(link) })
@@ -83,18 +83,21 @@ impl<'a> ObstacleFields<'a> {
     }
 }
 
+impl<'a> Explanation<'a> {
+    pub(crate) fn of(query: &Query, answer: &'a Answer) -> Option<Self> {
+        let obstacle = ObstacleFields::of(answer.obstacle()?, query.subject());
+        Some(Self { closest: answer.closest(), obstacle })
+    }
+}
+
 impl<'a> AnswerLine<'a> {
     pub(crate) fn of(query: &Query, answer: &'a Answer) -> Self {
-        let explain = |obstacle| Explanation {
-            closest: answer.closest(),
-            obstacle: ObstacleFields::of(obstacle, query.subject()),
-        };
         Self {
             outcome: answer.outcome.to_string(),
             path: answer.path.as_ref().map(PathFields::of).unwrap_or_default(),
             expanded: answer.expanded,
             partial: answer.partial().filter(|_| query.shows_partial).map(PathFields::of),
-            explanation: answer.obstacle().map(explain),
+            explanation: Explanation::of(query, answer),
             guessed: BTreeSet::new(),
             straight: None,
         }

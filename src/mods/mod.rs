@@ -26,7 +26,7 @@ mod task_aliases;
 mod type_file;
 mod variants;
 
-pub(crate) use answers::{AnswerLine, links_taken};
+pub(crate) use answers::{AnswerLine, Explanation};
 pub use content::Content;
 pub(crate) use content::{Herd, Place, ScriptSource};
 pub(crate) use loader::{Loader, ModSources};

@@ -1,0 +1,77 @@
+//! What `path`, `reach` and `stance` share: a world with the mods' links and regions, and the
+//! text of an answer.
+
+use std::collections::BTreeSet;
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::lazy_map::LazyMap;
+use super::mod_flags::ModFlags;
+use super::{Failure, tell};
+use crate::mods::{Content, Query};
+use crate::nav::guesses_around;
+use crate::pathfinding::Answer;
+
+/// In a world that is read as needed, a search of everywhere stops after this many stances.
+const MAX_STANCES: u32 = 1_000_000;
+
+#[derive(Args)]
+pub(super) struct WorldFlags {
+    /// A world file or folder; it is only read
+    #[arg(long, value_name = "W")]
+    world: PathBuf,
+    #[command(flatten)]
+    pub(super) mods: ModFlags,
+}
+
+impl WorldFlags {
+    pub(super) fn open<'a>(&self, content: &'a Content) -> Result<LazyMap<'a>, Failure> {
+        let mut world = LazyMap::open(&self.world, content)?;
+        content.apply_overlays(None, world.map());
+        Ok(world)
+    }
+}
+
+/// Ends a command, once its output is flushed.
+pub(super) fn finish(world: LazyMap, content: &Content) -> Result<(), Failure> {
+    if let Some(guesses) = content.describe_guesses() {
+        tell("warning", &guesses);
+    }
+    world.finish()
+}
+
+pub(super) fn flood_budget(world: &LazyMap) -> Option<u32> {
+    world.store().whole().is_none().then_some(MAX_STANCES)
+}
+
+pub(super) fn guesses(world: &LazyMap, query: &Query, stances: &[[f64; 3]]) -> BTreeSet<String> {
+    guesses_around(world.blocks(), &query.request.body, stances)
+}
+
+pub(super) fn position([x, y, z]: [f64; 3]) -> String {
+    format!("{x},{y},{z}")
+}
+
+pub(super) fn write_obstacle(out: &mut impl Write, query: &Query, answer: &Answer) -> io::Result<()> {
+    let Some(obstacle) = answer.obstacle() else { return Ok(()) };
+    writeln!(out, "  why: {}", obstacle.sentence(query.subject()))?;
+    if let Some(block) = obstacle.block() {
+        writeln!(out, "  block: {}", block.code())?;
+    }
+    answer.closest().map_or(Ok(()), |closest| writeln!(out, "  closest: {}", position(closest)))
+}
+
+pub(super) fn write_guesses(out: &mut impl Write, codes: &BTreeSet<String>) -> io::Result<()> {
+    let shown: Vec<_> = codes.iter().take(8).map(|code| format!("{code:.80}")).collect();
+    match codes.len() - shown.len() {
+        _ if codes.is_empty() => Ok(()),
+        0 => writeln!(out, "  rests on guessed shapes: {}", shown.join(", ")),
+        more => writeln!(out, "  rests on guessed shapes: {} and {more} more", shown.join(", ")),
+    }
+}
+
+pub(super) fn parse_distance(text: &str) -> Result<f64, &'static str> {
+    text.trim().parse().ok().filter(|value| *value >= 0.0).ok_or("expected a number, at least 0")
+}

@@ -1,0 +1,170 @@
+//! `--png`: the world from above, with the reached area, the path and the obstacle.
+
+mod canvas;
+mod ground;
+mod marks;
+mod page;
+mod view;
+
+use std::path::Path as FilePath;
+
+use canvas::Colour;
+use view::View;
+
+use super::Failure;
+use super::lazy_map::LazyMap;
+use crate::json::InputError;
+use crate::mods::Query;
+use crate::nav::Obstacle;
+use crate::pathfinding::{Answer, Goal, Outcome, Path, Request, Start};
+use crate::world::Cell;
+
+const PAPER: Colour = [250, 250, 247];
+const INK: Colour = [32, 34, 40];
+const REACHED: Colour = [255, 226, 110];
+
+/// Shown around what matters, in blocks.
+const MARGIN: i32 = 7;
+/// A schematic of at most this many blocks a side is shown whole, and so is a reached area.
+const SHOWN_WHOLE: i32 = 72;
+/// No more than this many blocks a side are read for a picture alone.
+const MAX_READ: i32 = 1024;
+/// The least number of stances that the area around a path is searched for.
+const MIN_FLOOD: u32 = 100_000;
+
+/// What a picture shows.
+struct Subject<'a> {
+    query: &'a Query,
+    start: Cell,
+    reach: &'a Answer,
+    /// The answer for a goal, or the reason that nothing is reached.
+    route: Option<&'a Answer>,
+    title: String,
+}
+
+impl Subject<'_> {
+    fn path(&self) -> Option<&Path> {
+        self.route.and_then(|route| route.path.as_ref().or(route.partial()))
+    }
+
+    fn obstacle(&self) -> Option<&Obstacle> {
+        self.route?.obstacle()
+    }
+
+    fn caption(&self) -> Option<String> {
+        let route = self.route?;
+        Some(match (&route.path, route.obstacle()) {
+            (Some(path), _) => {
+                format!("found: cost {:.2}, {} waypoints", path.cost(), path.waypoints().len())
+            }
+            (_, Some(why)) => format!("{}: {}", route.outcome, why.sentence(self.query.subject())),
+            _ => route.outcome.to_string(),
+        })
+    }
+}
+
+fn around(cells: impl IntoIterator<Item = Cell>) -> Option<(Cell, Cell)> {
+    let boxes = cells.into_iter().map(|cell| (cell, cell));
+    boxes.reduce(|a, b| (a.0.span(b.0).0, a.1.span(b.1).1))
+}
+
+fn cells(stances: &[[f64; 3]]) -> impl Iterator<Item = Cell> {
+    stances.iter().copied().map(Cell::containing)
+}
+
+fn longer_side((min, max): (Cell, Cell)) -> u32 {
+    min.x.abs_diff(max.x).max(min.z.abs_diff(max.z))
+}
+
+fn start_of(request: &Request) -> Cell {
+    match request.start {
+        Start::Cell(cell) => cell,
+        Start::Position(position) => Cell::containing(position),
+    }
+}
+
+/// The ends, the path and the obstacle, as far as they lie in what is loaded.
+fn sights(world: &LazyMap, request: &Request, route: Option<&Answer>) -> Vec<Cell> {
+    let path = route.and_then(|route| route.path.as_ref().or(route.partial()));
+    let mut sights: Vec<_> = cells(path.map_or(&[], Path::waypoints)).collect();
+    sights.extend(route.and_then(Answer::obstacle).map(Obstacle::at));
+    sights.extend(request.goal.cells().iter().copied().chain([start_of(request)]));
+    sights.retain(|cell| world.blocks().holds(*cell));
+    sights
+}
+
+pub(super) fn of_path(world: &mut LazyMap, query: &Query, file: &FilePath) -> Result<(), Failure> {
+    let route = world.answer(&query.request.clone().explained())?;
+    let (start, mut sights) = (start_of(&query.request), sights(world, &query.request, Some(&route)));
+    // The flood grows evenly from the start, so it takes a square around that to cover the view.
+    let radius = around(sights.clone()).map_or(0, longer_side).min(MAX_READ as u32 / 2);
+    let budget = (8 * (radius + SHOWN_WHOLE as u32).pow(2)).max(MIN_FLOOD);
+    let flood = Request { goal: Goal::Everywhere, ..query.request.clone() };
+    let reach = world.answer(&flood.with_search_depth(budget))?;
+    let area = around(cells(reach.reach())).filter(|area| longer_side(*area) <= SHOWN_WHOLE as u32);
+    sights.extend(area.into_iter().flat_map(|(min, max)| [min, max]));
+
+    let goal = match &query.request.goal {
+        Goal::Cell(cell) => format!("to {cell}"),
+        Goal::AnyOf(cells) => format!("to any of {} cells", cells.len()),
+        Goal::AwayFrom(threat, distance) => format!("to {distance} away from {threat}"),
+        Goal::Random { .. } | Goal::Everywhere => "to a random stance".into(),
+    };
+    let title = format!("The {} from {start} {goal}", query.subject());
+    draw(world, &Subject { query, start, reach: &reach, route: Some(&route), title }, sights, file)
+}
+
+pub(super) fn of_reach(
+    world: &mut LazyMap,
+    query: &Query,
+    reach: &Answer,
+    route: Option<&Answer>,
+    summary: &str,
+    file: &FilePath,
+) -> Result<(), Failure> {
+    let route = route.or(Some(reach).filter(|reach| reach.reach().is_empty()));
+    let (start, mut sights) = (start_of(&query.request), sights(world, &query.request, route));
+    // The ground around a schematic is all alike, and would dwarf it.
+    let own = file_bounds(world).filter(|_| reach.outcome == Outcome::Found);
+    let within = |cell: Cell| own.map_or(cell, |(min, max)| cell.span(min).1.span(max).0);
+    sights.extend(around(cells(reach.reach()).map(within)).into_iter().flat_map(|(a, b)| [a, b]));
+    let title = format!("From {start}, {summary}");
+    draw(world, &Subject { query, start, reach, route, title }, sights, file)
+}
+
+fn file_bounds(world: &LazyMap) -> Option<(Cell, Cell)> {
+    Some(world.store().whole()?.file.as_ref()?.bounds)
+}
+
+/// The first and the last column to show.
+fn frame(world: &LazyMap, start: Cell, sights: Vec<Cell>) -> (Cell, Cell) {
+    let grown = |(min, max): (Cell, Cell), by: i32| (min.offset(-by, 0, -by), max.offset(by, 0, by));
+    let (low, high) = world.store().bounds();
+    let within = |cell: Cell| cell.span(low).1.span(high).0;
+    let sights = around(sights).unwrap_or((within(start), within(start)));
+    let (min, max) = match file_bounds(world).filter(|own| longer_side(*own) < SHOWN_WHOLE as u32) {
+        Some((min, max)) => grown((min.span(sights.0).0, max.span(sights.1).1), 1),
+        None => grown(sights, MARGIN + longer_side(sights) as i32 / 16),
+    };
+    (within(min), within(max))
+}
+
+fn draw(
+    world: &mut LazyMap,
+    subject: &Subject,
+    sights: Vec<Cell>,
+    file: &FilePath,
+) -> Result<(), Failure> {
+    let (min, max) = frame(world, subject.start, sights);
+    if longer_side((min, max)) <= MAX_READ as u32 {
+        world.load(min, max)?;
+    }
+    let view = View::new([min.x, min.z], [max.x, max.z]);
+    let (mut map, reached) = ground::draw(world.blocks(), &view, subject);
+    let mut legend = marks::draw_area(&mut map, &view, &reached, subject);
+    legend.extend(marks::draw_overlays(&mut map, &view, world.map(), subject));
+    legend.extend(marks::draw_route(&mut map, &view, subject));
+    let png = page::lay_out(&map, &view, subject, &legend).to_png()?;
+    let unwritten = |error| InputError::new(file.display(), format!("cannot be written: {error}"));
+    Ok(std::fs::write(file, png).map_err(unwritten)?)
+}

@@ -1,0 +1,126 @@
+//! `stratum-host reach`: everywhere that a body can get to.
+
+use std::collections::BTreeSet;
+use std::io::{self, BufWriter, Write};
+use std::path::PathBuf;
+
+use clap::Args;
+use serde::Serialize;
+
+use super::inquiry::{self, WorldFlags, position, write_guesses, write_obstacle};
+use super::{Failure, picture, write_json};
+use crate::mods::{BodyOptions, Explanation, Query};
+use crate::nav::Body;
+use crate::pathfinding::{Answer, Goal, Outcome};
+use crate::world::Cell;
+
+#[derive(Args)]
+pub(super) struct Flags {
+    #[command(flatten)]
+    world: WorldFlags,
+    /// The start
+    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true)]
+    from: Cell,
+    /// Also say whether it gets to this cell, and if not, why
+    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true)]
+    to: Option<Cell>,
+    /// Stop after N stances [default: no limit for a schematic or a map, else 1000000]
+    #[arg(long = "searchDepth", alias = "search-depth", value_name = "N")]
+    search_depth: Option<u32>,
+    /// List every stance
+    #[arg(long)]
+    list: bool,
+    /// One line of JSON
+    #[arg(long)]
+    json: bool,
+    /// Draw the reached area
+    #[arg(long, value_name = "FILE")]
+    png: Option<PathBuf>,
+    #[command(flatten)]
+    body: BodyOptions,
+}
+
+#[derive(Serialize)]
+struct Report<'a> {
+    stances: usize,
+    bounds: Option<[i32; 6]>,
+    /// `found` if the stances are all that there are.
+    outcome: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    to: Option<String>,
+    #[serde(flatten)]
+    explanation: Option<Explanation<'a>>,
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    guessed: BTreeSet<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    list: Option<&'a [[f64; 3]]>,
+}
+
+/// The lowest and the highest of the cells that the stances belong to.
+fn bounds(body: &Body, stances: &[[f64; 3]]) -> Option<(Cell, Cell)> {
+    let cells = stances.iter().map(|&stance| {
+        let ([x, z], far) = (body.anchor(stance), body.cells() - 1);
+        let first = Cell::new(x, Cell::containing(stance).y, z);
+        (first, first.offset(far, 0, far))
+    });
+    cells.reduce(|a, b| (a.0.span(b.0).0, a.1.span(b.1).1))
+}
+
+pub(super) fn run(flags: &Flags) -> Result<(), Failure> {
+    let content = flags.world.mods.load()?;
+    let mut query = Query::default().with_body(&flags.body, &content).map_err(Failure::Usage)?;
+    let mut world = flags.world.open(&content)?;
+    query = query.between(flags.from, Goal::Everywhere);
+    let mut flood = query.request.clone().explained();
+    flood.search_depth = flags.search_depth.or(inquiry::flood_budget(&world));
+    let reach = world.answer(&flood)?;
+    let to_goal = flags.to.map(|to| query.clone().between(flags.from, to).request.explained());
+    let route = to_goal.map(|request| world.answer(&request)).transpose()?;
+
+    let corners = bounds(&flood.body, reach.reach());
+    let blocked = Some(&reach).filter(|reach| reach.reach().is_empty());
+    let report = Report {
+        stances: reach.reach().len(),
+        bounds: corners.map(|(min, max)| [min.x, min.y, min.z, max.x, max.y, max.z]),
+        outcome: reach.outcome.to_string(),
+        to: route.as_ref().map(|route| route.outcome.to_string()),
+        explanation: route.as_ref().or(blocked).and_then(|answer| Explanation::of(&query, answer)),
+        guessed: inquiry::guesses(&world, &query, reach.reach()),
+        list: flags.list.then(|| reach.reach()),
+    };
+    let summary = describe(&query, &reach, corners);
+    let mut out = BufWriter::new(io::stdout().lock());
+    if flags.json {
+        write_json(&mut out, &report)?;
+    } else {
+        writeln!(out, "{summary}")?;
+        if let Some((to, outcome)) = flags.to.zip(report.to) {
+            writeln!(out, "to {to}: {outcome}")?;
+        }
+        route.as_ref().or(blocked).map_or(Ok(()), |one| write_obstacle(&mut out, &query, one))?;
+        write_guesses(&mut out, &report.guessed)?;
+        for stance in report.list.unwrap_or_default() {
+            writeln!(out, "  {}", position(*stance))?;
+        }
+    }
+    out.flush()?;
+    if let Some(file) = &flags.png {
+        let query = flags.to.map_or(query.clone(), |to| query.between(flags.from, to));
+        picture::of_reach(&mut world, &query, &reach, route.as_ref(), &summary, file)?;
+    }
+    inquiry::finish(world, &content)
+}
+
+fn describe(query: &Query, reach: &Answer, bounds: Option<(Cell, Cell)>) -> String {
+    let (subject, count) = (query.subject(), reach.reach().len());
+    let Some((min, max)) = bounds else {
+        return format!("{}: the {subject} reaches no stance", reach.outcome);
+    };
+    let more = match reach.outcome {
+        Outcome::Found => "",
+        Outcome::SearchLimit => ", and more beyond the --searchDepth",
+        _ => ", and perhaps more in chunks that could not be read",
+    };
+    let stances = if count == 1 { "stance" } else { "stances" };
+    format!("the {subject} reaches {count} {stances}, from {min} to {max}{more}")
+}
