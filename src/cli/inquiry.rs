@@ -54,7 +54,11 @@ pub(super) fn position([x, y, z]: [f64; 3]) -> String {
     format!("{x},{y},{z}")
 }
 
-pub(super) fn write_obstacle(out: &mut impl Write, query: &Query, answer: &Answer) -> io::Result<()> {
+pub(super) fn write_obstacle(
+    out: &mut impl Write,
+    query: &Query,
+    answer: &Answer,
+) -> io::Result<()> {
     let Some(obstacle) = answer.obstacle() else { return Ok(()) };
     writeln!(out, "  why: {}", obstacle.sentence(query.subject()))?;
     if let Some(block) = obstacle.block() {

@@ -125,7 +125,8 @@ fn write_answer(
         return write_json(out, &line);
     }
     let Answer { outcome, expanded, .. } = answer;
-    let size = |path: &Path| format!("cost {:.2}, {} waypoints", path.cost(), path.waypoints().len());
+    let size =
+        |path: &Path| format!("cost {:.2}, {} waypoints", path.cost(), path.waypoints().len());
     match &answer.path {
         Some(path) => writeln!(out, "{outcome}: {}, {expanded} nodes expanded", size(path))?,
         None => writeln!(out, "{outcome}: {expanded} nodes expanded")?,

@@ -9,8 +9,7 @@ use serde::Serialize;
 
 use super::inquiry::{self, WorldFlags, position, write_guesses, write_obstacle};
 use super::{Failure, picture, write_json};
-use crate::mods::{BodyOptions, Explanation, Query};
-use crate::nav::Body;
+use crate::mods::{BodyOptions, Explanation, Query, cells_of};
 use crate::pathfinding::{Answer, Goal, Outcome};
 use crate::world::Cell;
 
@@ -56,16 +55,6 @@ struct Report<'a> {
     list: Option<&'a [[f64; 3]]>,
 }
 
-/// The lowest and the highest of the cells that the stances belong to.
-fn bounds(body: &Body, stances: &[[f64; 3]]) -> Option<(Cell, Cell)> {
-    let cells = stances.iter().map(|&stance| {
-        let ([x, z], far) = (body.anchor(stance), body.cells() - 1);
-        let first = Cell::new(x, Cell::containing(stance).y, z);
-        (first, first.offset(far, 0, far))
-    });
-    cells.reduce(|a, b| (a.0.span(b.0).0, a.1.span(b.1).1))
-}
-
 pub(super) fn run(flags: &Flags) -> Result<(), Failure> {
     let content = flags.world.mods.load()?;
     let mut query = Query::default().with_body(&flags.body, &content).map_err(Failure::Usage)?;
@@ -77,7 +66,7 @@ pub(super) fn run(flags: &Flags) -> Result<(), Failure> {
     let to_goal = flags.to.map(|to| query.clone().between(flags.from, to).request.explained());
     let route = to_goal.map(|request| world.answer(&request)).transpose()?;
 
-    let corners = bounds(&flood.body, reach.reach());
+    let corners = cells_of(&flood.body, reach.reach());
     let blocked = Some(&reach).filter(|reach| reach.reach().is_empty());
     let report = Report {
         stances: reach.reach().len(),

@@ -5,8 +5,9 @@ use std::collections::BTreeSet;
 use serde::Serialize;
 
 use super::{Query, link_kind_name};
-use crate::nav::Obstacle;
+use crate::nav::{Body, Obstacle};
 use crate::pathfinding::{Answer, Path};
+use crate::world::Cell;
 
 #[derive(Serialize)]
 pub(crate) struct AnswerLine<'a> {
@@ -54,6 +55,16 @@ struct ObstacleFields<'a> {
     reason: String,
     cause: &'static str,
     guessed: bool,
+}
+
+/// The lowest and the highest of the cells that the stances belong to.
+pub(crate) fn cells_of(body: &Body, stances: &[[f64; 3]]) -> Option<(Cell, Cell)> {
+    let cells = stances.iter().map(|&stance| {
+        let ([x, z], far) = (body.anchor(stance), body.cells() - 1);
+        let first = Cell::new(x, Cell::containing(stance).y, z);
+        (first, first.offset(far, 0, far))
+    });
+    cells.reduce(|a, b| (a.0.span(b.0).0, a.1.span(b.1).1))
 }
 
 fn links_taken(path: &Path) -> impl Iterator<Item = LinkTaken<'_>> {

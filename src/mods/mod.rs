@@ -26,7 +26,7 @@ mod task_aliases;
 mod type_file;
 mod variants;
 
-pub(crate) use answers::{AnswerLine, Explanation};
+pub(crate) use answers::{AnswerLine, Explanation, cells_of};
 pub use content::Content;
 pub(crate) use content::{Herd, Place, ScriptSource};
 pub(crate) use loader::{Loader, ModSources};

@@ -8,22 +8,21 @@ use mlua::{
     Variadic,
 };
 
+use super::errands::{self, Errand};
+use super::maps::OwnMaps;
+use super::questions::{self, Question};
 use super::sandbox::Watchdog;
 use super::values::{self, Point};
+use super::{data, navigation};
 use crate::mods::ScriptSource;
-use crate::nav::Body;
-use crate::pathfinding::{PathfinderTask, Request, TaskOptions};
 use crate::server::{Simulation, is_built_in_command};
 use crate::world::{Cell, EntityId};
 
 /// The registry's name for the simulation, which is lent to the VM while a script runs.
 pub(super) const SIMULATION: &str = "simulation";
-const EVENTS: [&str; 5] = ["start", "tick", "spawn", "death", "block"];
-const PATH_KEYS: [&str; 5] = ["from", "to", "creature", "tolerance", "search_depth"];
+const EVENTS: [&str; 6] = ["start", "tick", "spawn", "death", "block", "map_changed"];
 const MAX_REGISTRATIONS: usize = 1024;
-const MAX_OPEN_PATHS: usize = 4096;
 const MAX_LOG_LINES_PER_TICK: u32 = 50;
-const DEFAULT_SEARCH_DEPTH: u32 = 100_000;
 
 /// What a script has asked to be called for.
 #[derive(Default)]
@@ -32,7 +31,13 @@ pub(super) struct Hooks {
     pub(super) commands: BTreeMap<String, (String, Function)>,
     /// Its start test, if it has one, and its step.
     pub(super) tasks: BTreeMap<String, (Option<Function>, Function)>,
-    pub(super) paths: Vec<(PathfinderTask, Function)>,
+    pub(super) questions: Vec<Question>,
+    pub(super) errands: Vec<Errand>,
+    pub(super) maps: OwnMaps,
+    /// The size of its saved data, once that has been measured.
+    pub(super) data_size: Option<usize>,
+    /// The latest iteration of the server's map that it has been told of.
+    pub(super) iteration: u64,
     pub(super) log_lines: u32,
 }
 
@@ -59,7 +64,7 @@ fn register(lua: &Lua, add: impl FnOnce(&mut Hooks)) -> mlua::Result<()> {
     }
 }
 
-fn name(text: String) -> mlua::Result<String> {
+pub(super) fn name(text: String) -> mlua::Result<String> {
     let is_valid = (1..=64).contains(&text.len())
         && text.chars().all(|c| c.is_ascii_alphanumeric() || c == '-' || c == '_');
     if is_valid {
@@ -71,7 +76,7 @@ fn name(text: String) -> mlua::Result<String> {
     }
 }
 
-struct Api<'a> {
+pub(super) struct Api<'a> {
     lua: &'a Lua,
     host: Table,
     watchdog: &'a Arc<Watchdog>,
@@ -79,7 +84,7 @@ struct Api<'a> {
 
 impl Api<'_> {
     /// Time spent in the server's own code counts against the script too.
-    fn define<A: FromLuaMulti, R: IntoLuaMulti>(
+    pub(super) fn define<A: FromLuaMulti, R: IntoLuaMulti>(
         &self,
         name: &str,
         body: impl Fn(&Lua, A) -> mlua::Result<R> + Send + 'static,
@@ -108,7 +113,10 @@ pub(super) fn install(
     define_hooks(&api)?;
     define_blocks(&api)?;
     define_entities(&api)?;
-    api.define("find_path", find_path)?;
+    navigation::define(&api)?;
+    questions::define(&api)?;
+    errands::define(&api)?;
+    data::define(&api, &source.modid)?;
     api.host.set_readonly(true);
     Ok(api.host)
 }
@@ -183,8 +191,9 @@ fn define_blocks(api: &Api) -> mlua::Result<()> {
         simulation(lua, |simulation| {
             let block =
                 simulation.content.known_block(&format!("{code:.200}")).map_err(Error::runtime)?;
-            let inside = simulation.stage.world.block(at.cell()).is_some();
-            Ok(inside.then(|| simulation.stage.place(at.cell(), &block)).is_some())
+            let stage = &mut simulation.stage;
+            let inside = stage.world.block(at.cell()).is_some() || stage.is_unloaded(at.cell());
+            Ok(inside.then(|| stage.place(at.cell(), &block)).is_some())
         })
     })
 }
@@ -231,44 +240,4 @@ fn define_entities(api: &Api) -> mlua::Result<()> {
             Ok(())
         })
     })
-}
-
-/// The answer sees every block that the script has set so far.
-fn find_path(lua: &Lua, (asked, callback): (Table, Function)) -> mlua::Result<()> {
-    if hooks(lua, |hooks| hooks.paths.len()) >= MAX_OPEN_PATHS {
-        return Err(Error::runtime(format!(
-            "more unanswered path requests than the limit of {MAX_OPEN_PATHS}"
-        )));
-    }
-    for pair in asked.pairs::<String, Value>() {
-        if let (key, _) = pair?
-            && !PATH_KEYS.contains(&key.as_str())
-        {
-            return Err(Error::runtime(format!(
-                "{key:.40} is not a key of a path request; there are {}",
-                PATH_KEYS.join(", ")
-            )));
-        }
-    }
-    let (from, to, creature): (Point, Point, Option<String>) =
-        (asked.get("from")?, asked.get("to")?, asked.get("creature")?);
-    let (tolerance, depth): (Option<u32>, Option<u32>) =
-        (asked.get("tolerance")?, asked.get("search_depth")?);
-    let task = simulation(lua, |Simulation { stage, queue, content, .. }| {
-        let kinds = creature
-            .map(|code| content.creatures_matching(&format!("{code:.200}")))
-            .transpose()
-            .map_err(Error::runtime)?;
-        let request = Request::new(
-            kinds.map_or_else(Body::default, |kinds| kinds[0].body),
-            from.cell(),
-            to.cell(),
-        )
-        .with_tolerance(tolerance.unwrap_or(0))
-        .with_search_depth(depth.unwrap_or(DEFAULT_SEARCH_DEPTH))
-        .after(stage.map.latest_edit());
-        Ok(queue.submit(request, TaskOptions { bulk: true, ..TaskOptions::default() }))
-    })?;
-    hooks(lua, |hooks| hooks.paths.push((task, callback)));
-    Ok(())
 }

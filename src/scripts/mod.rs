@@ -4,8 +4,13 @@
 //! or passes a limit is stopped and named, and the server goes on.
 
 mod api;
+mod data;
+mod errands;
 mod library;
+mod maps;
+mod navigation;
 mod plugin;
+mod questions;
 mod sandbox;
 mod script;
 mod values;

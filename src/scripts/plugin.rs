@@ -2,7 +2,7 @@
 
 use super::script::Script;
 use crate::mods::ScriptSource;
-use crate::server::{News, Output, Plugin, Simulation};
+use crate::server::{News, Output, Plugin, Reply, Simulation};
 
 #[derive(Default)]
 pub(crate) struct Scripts {
@@ -64,6 +64,7 @@ impl Plugin for Scripts {
             {
                 one.stop(cause);
             }
+            simulation.laps.lap_mod(&one.source.modid);
         }
     }
 
@@ -78,6 +79,10 @@ impl Plugin for Scripts {
                 Err(format!("the script of {} failed, and was stopped: {cause}", one.source.modid))
             }))
         })
+    }
+
+    fn take_commands(&mut self) -> Vec<(String, Reply)> {
+        self.mods.iter().flat_map(|one| &one.script).flat_map(Script::take_commands).collect()
     }
 
     fn trouble(&self, modid: &str) -> Option<&str> {

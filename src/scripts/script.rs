@@ -7,13 +7,15 @@ use mlua::{Function, IntoLuaMulti, Lua};
 use super::api::{self, SIMULATION, hooks, simulation, to_table};
 use super::sandbox::{self, Watchdog};
 use super::values::{self, Point};
+use super::{errands, questions};
 use crate::entity::{Happening, ScriptCall};
 use crate::mods::ScriptSource;
-use crate::server::{News, Output, Simulation};
+use crate::server::{News, Output, Reply, Simulation};
 
 const MAX_OUTPUT_CHARS: usize = 65_000;
 
 pub(super) struct Script {
+    modid: String,
     lua: Lua,
     watchdog: Arc<Watchdog>,
 }
@@ -26,7 +28,8 @@ impl Script {
     ) -> Result<Self, String> {
         let (lua, watchdog) = sandbox::new_vm().map_err(|error| sandbox::cause(&error))?;
         let host = api::install(&lua, source, &watchdog).map_err(|error| sandbox::cause(&error))?;
-        let script = Self { lua, watchdog };
+        hooks(&lua, |hooks| hooks.iteration = simulation.stage.map.pin().id());
+        let script = Self { modid: source.modid.clone(), lua, watchdog };
         script.lend(simulation, || {
             sandbox::run_main(&script.lua, source, host)
                 .and_then(|()| script.emit("start", || Ok(())))
@@ -75,13 +78,19 @@ impl Script {
 
     pub(super) fn tick(&self, lent: &mut Simulation, news: &News, tick: u64) -> Result<(), String> {
         let lua = &self.lua;
+        // A build inside a sync is the server's work, and does not count as the script's time.
+        let own_maps = hooks(lua, |hooks| hooks.maps.sync(lent, news));
+        let iteration = lent.stage.map.pin().id();
+        let told = hooks(lua, |hooks| std::mem::replace(&mut hooks.iteration, iteration));
         self.lend(lent, || {
-            let answered: Vec<_> = hooks(lua, |hooks| {
-                hooks.paths.extract_if(.., |(task, _)| task.ending().is_some()).collect()
-            });
-            for (task, callback) in answered {
-                callback.call::<()>(values::answer(lua, task.wait())?)?;
+            if told != iteration {
+                self.emit("map_changed", || Ok(iteration))?;
             }
+            for (name, iteration) in own_maps {
+                self.emit("map_changed", || Ok((iteration, name.as_str())))?;
+            }
+            questions::deliver(lua)?;
+            errands::deliver(lua, &self.modid)?;
             for happening in &news.happenings {
                 match happening {
                     Happening::Spawned(id) => api::entity(lua, *id)?
@@ -123,6 +132,10 @@ impl Script {
         })
     }
 
+    pub(super) fn take_commands(&self) -> Vec<(String, Reply)> {
+        errands::take(&self.lua)
+    }
+
     /// `None` if the command is not its own. The outer error is the script's failure.
     pub(super) fn command(
         &self,
@@ -138,11 +151,5 @@ impl Script {
                 handler.call(arguments.to_vec())?;
             Ok(error.map(cut).map_or(Ok(output.map_or("Done".into(), cut)), Err))
         }))
-    }
-}
-
-impl Drop for Script {
-    fn drop(&mut self) {
-        hooks(&self.lua, |hooks| hooks.paths.iter().for_each(|(task, _)| task.cancel()));
     }
 }

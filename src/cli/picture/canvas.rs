@@ -41,7 +41,8 @@ impl Canvas {
         for y in ys {
             for x in xs.clone() {
                 let pixel = &mut self.pixels[y * self.size[0] + x];
-                *pixel = mix(*pixel, colour, cover([x as f64 + 0.5, y as f64 + 0.5]).clamp(0.0, 1.0));
+                *pixel =
+                    mix(*pixel, colour, cover([x as f64 + 0.5, y as f64 + 0.5]).clamp(0.0, 1.0));
             }
         }
     }
@@ -61,8 +62,10 @@ impl Canvas {
 
     /// With round ends and smooth edges.
     pub(super) fn line(&mut self, from: Point, to: Point, width: f64, colour: Colour) {
-        let (min, max) =
-            ([0, 1].map(|i| from[i].min(to[i]) - width), [0, 1].map(|i| from[i].max(to[i]) + width));
+        let (min, max) = (
+            [0, 1].map(|i| from[i].min(to[i]) - width),
+            [0, 1].map(|i| from[i].max(to[i]) + width),
+        );
         let [dx, dy] = [to[0] - from[0], to[1] - from[1]];
         self.paint(min, max, colour, |[x, y]| {
             let [x, y] = [x - from[0], y - from[1]];
@@ -76,7 +79,8 @@ impl Canvas {
         let [width, height] = self.size.map(|pixels| pixels as f64);
         let own = Aabb { min: [-1.0; 3], max: [width + 1.0, height + 1.0, 1.0] };
         let entry = |from: Point, to: Point| {
-            let share = own.entered_at([from[0], from[1], 0.0], [to[0] - from[0], to[1] - from[1], 0.0])?;
+            let share =
+                own.entered_at([from[0], from[1], 0.0], [to[0] - from[0], to[1] - from[1], 0.0])?;
             Some([0, 1].map(|i| from[i] + (to[i] - from[i]) * share))
         };
         Some([entry(from, to)?, entry(to, from)?])

@@ -29,7 +29,8 @@ const COLOURS: &[(&[&str], Colour)] = &[
 ];
 
 fn colour_of(block: &Block) -> Colour {
-    let code = if block.shape().is_water() && !block.shape().is_solid() { "water" } else { block.code() };
+    let code =
+        if block.shape().is_water() && !block.shape().is_solid() { "water" } else { block.code() };
     let code = if block.shape().opens_to.is_some() { "door" } else { code };
     let path = code.rsplit(':').next().unwrap_or_default();
     let family = path.split('-').next().unwrap_or_default();
@@ -53,7 +54,9 @@ impl<'a> Patch<'a> {
     fn at(blocks: &'a Blocks, feet: Cell, is_reached: bool) -> Self {
         let feet = Cell { y: feet.y.clamp(-1 << 20, 1 << 20), ..feet };
         let is_cube = |y: &i32| {
-            blocks.get(Cell { y: *y, ..feet }).is_some_and(|block| block.shape().boxes == [Aabb::CUBE])
+            blocks
+                .get(Cell { y: *y, ..feet })
+                .is_some_and(|block| block.shape().boxes == [Aabb::CUBE])
         };
         let walls = (feet.y..=feet.y + HIGHEST).take_while(|y| !is_reached && is_cube(y));
         let cut = walls.last().map_or(feet.y + i32::from(!is_reached), |top| top + 1);

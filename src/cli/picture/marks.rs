@@ -60,7 +60,12 @@ impl Symbol {
     }
 }
 
-pub(super) fn draw_area(map: &mut Canvas, view: &View, reached: &[bool], subject: &Subject) -> Legend {
+pub(super) fn draw_area(
+    map: &mut Canvas,
+    view: &View,
+    reached: &[bool],
+    subject: &Subject,
+) -> Legend {
     for square in (0..view.len()).filter(|square| reached[*square] && view.zoom() >= 3.0) {
         let [min, max] = view.corners(square);
         let [north_east, south_west] = [[max[0], min[1]], [min[0], max[1]]];
@@ -73,7 +78,9 @@ pub(super) fn draw_area(map: &mut Canvas, view: &View, reached: &[bool], subject
     }
     let is_whole = subject.reach.outcome == Outcome::Found;
     let words = if is_whole { "reached" } else { "reached so far" };
-    Vec::from_iter(reached.contains(&true).then_some((Symbol::Area(mix(PAPER, REACHED, 0.8)), words)))
+    Vec::from_iter(
+        reached.contains(&true).then_some((Symbol::Area(mix(PAPER, REACHED, 0.8)), words)),
+    )
 }
 
 /// The links and the regions that bear on the request.
@@ -90,7 +97,8 @@ pub(super) fn draw_overlays(
         let (min, max) = (view.point(min.corner()), view.point(max.corner().map(|far| far + 1.0)));
         let is_seen = (0..2).all(|i| max[i] > 0.0 && min[i] < map.size[i] as f64);
         if is_seen && (shut || layers.admits(region.layers())) {
-            let (colour, words) = if shut { (OBSTACLE, "excluded region") } else { (REGION, "region") };
+            let (colour, words) =
+                if shut { (OBSTACLE, "excluded region") } else { (REGION, "region") };
             map.tint(min, max, colour, if shut { 0.15 } else { 0.05 });
             let corners = [min, [max[0], min[1]], max, [min[0], max[1]], min];
             for side in corners.windows(2) {
@@ -123,7 +131,8 @@ fn draw_path(map: &mut Canvas, view: &View, path: &Path) {
     let width = (view.pixels_per_block() / 6.0).clamp(2.0, 4.0);
     for (colour, width) in [(PAPER, width + 3.0), (PATH, width)] {
         for (index, pair) in path.waypoints().windows(2).enumerate() {
-            let symbol = path.link_to(index + 1).map_or(Symbol::Line(colour), |_| Symbol::Dashes(colour));
+            let symbol =
+                path.link_to(index + 1).map_or(Symbol::Line(colour), |_| Symbol::Dashes(colour));
             symbol.draw(map, view.point(pair[0]), view.point(pair[1]), width);
         }
     }
@@ -135,13 +144,22 @@ pub(super) fn draw_route(map: &mut Canvas, view: &View, subject: &Subject) -> Le
     let is_found = subject.route.is_some_and(|route| route.path.is_some());
     if let Some(path) = subject.path() {
         draw_path(map, view, path);
-        legend.push((Symbol::Line(PATH), if is_found { "path" } else { "path to the closest stance" }));
+        legend.push((
+            Symbol::Line(PATH),
+            if is_found { "path" } else { "path to the closest stance" },
+        ));
         taken.extend(path.waypoints().iter().map(|waypoint| [view.point(*waypoint); 2]));
     }
     let radius = (view.pixels_per_block() * 0.27).clamp(5.0, 9.0);
     let mut place = |cell: Cell, symbol, size: f64, colour, words| {
         if view.square_at(cell.centre()).is_some() {
-            places.push((view.point(cell.centre()), symbol, size, colour, format!("{words} {cell}")));
+            places.push((
+                view.point(cell.centre()),
+                symbol,
+                size,
+                colour,
+                format!("{words} {cell}"),
+            ));
             legend.push((symbol, words));
         }
     };

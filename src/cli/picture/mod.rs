@@ -95,7 +95,8 @@ fn sights(world: &LazyMap, request: &Request, route: Option<&Answer>) -> Vec<Cel
 
 pub(super) fn of_path(world: &mut LazyMap, query: &Query, file: &FilePath) -> Result<(), Failure> {
     let route = world.answer(&query.request.clone().explained())?;
-    let (start, mut sights) = (start_of(&query.request), sights(world, &query.request, Some(&route)));
+    let (start, mut sights) =
+        (start_of(&query.request), sights(world, &query.request, Some(&route)));
     // The flood grows evenly from the start, so it takes a square around that to cover the view.
     let radius = around(sights.clone()).map_or(0, longer_side).min(MAX_READ as u32 / 2);
     let budget = (8 * (radius + SHOWN_WHOLE as u32).pow(2)).max(MIN_FLOOD);
@@ -138,7 +139,8 @@ fn file_bounds(world: &LazyMap) -> Option<(Cell, Cell)> {
 
 /// The first and the last column to show.
 fn frame(world: &LazyMap, start: Cell, sights: Vec<Cell>) -> (Cell, Cell) {
-    let grown = |(min, max): (Cell, Cell), by: i32| (min.offset(-by, 0, -by), max.offset(by, 0, by));
+    let grown =
+        |(min, max): (Cell, Cell), by: i32| (min.offset(-by, 0, -by), max.offset(by, 0, by));
     let (low, high) = world.store().bounds();
     let within = |cell: Cell| cell.span(low).1.span(high).0;
     let sights = around(sights).unwrap_or((within(start), within(start)));

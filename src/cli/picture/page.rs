@@ -55,7 +55,8 @@ pub(super) fn lay_out(map: &Canvas, view: &View, subject: &Subject, legend: &Leg
     let left = PADDING + 8.0 + rows.iter().map(|(text, _)| text_width(text)).fold(0.0, f64::max);
     let width = (left + map_width + 2.0 * PADDING).max(MIN_WIDTH);
     let inner = width - 2.0 * PADDING;
-    let mut heading: Vec<_> = wrapped(&subject.title, inner).into_iter().map(|line| (line, Regular)).collect();
+    let mut heading: Vec<_> =
+        wrapped(&subject.title, inner).into_iter().map(|line| (line, Regular)).collect();
     let caption = wrapped(&subject.caption().unwrap_or_default(), inner);
     heading.extend(caption.into_iter().map(|line| (line, Bold)));
     let top = PADDING + (heading.len() as f64 + 1.5) * LINE_HEIGHT;

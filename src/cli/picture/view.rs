@@ -47,7 +47,8 @@ impl View {
     }
 
     pub(super) fn point(&self, [x, _, z]: [f64; 3]) -> Point {
-        [x - f64::from(self.min[0]), z - f64::from(self.min[1])].map(|d| d * self.pixels_per_block())
+        [x - f64::from(self.min[0]), z - f64::from(self.min[1])]
+            .map(|d| d * self.pixels_per_block())
     }
 
     pub(super) fn square_at(&self, position: [f64; 3]) -> Option<usize> {
@@ -61,7 +62,9 @@ impl View {
     }
 
     pub(super) fn column(&self, square: usize) -> [i32; 2] {
-        [0, 1].map(|i| self.min[i].saturating_add((self.place(square)[i] as i32).saturating_mul(self.stride)))
+        [0, 1].map(|i| {
+            self.min[i].saturating_add((self.place(square)[i] as i32).saturating_mul(self.stride))
+        })
     }
 
     pub(super) fn corners(&self, square: usize) -> [Point; 2] {
