@@ -45,7 +45,8 @@ impl Definition {
         let opened_code =
             block_type::opened_code(&block, &variant.path).map(|path| format!("{domain}:{path}"));
         Ok(Self {
-            shape: block_type::shape(&block)?.fitted(block_type::fitting(&block, &variant.path)?),
+            shape: block_type::with_fire(block_type::shape(&block)?, &block, &variant.path)
+                .fitted(block_type::fitting(&block, &variant.path)?),
             opened_code,
         })
     }

@@ -372,3 +372,68 @@ fn a_schematics_block_entities_shape_its_doors_and_chiselled_blocks() {
         ([0.25, 0.0, 0.0], [1.0, 0.5, 1.0])
     );
 }
+
+#[test]
+fn blocks_cost_each_creature_type_its_own() {
+    use crate::world::CreatureKind::{HeatProof, Humanoid, Land, Sea};
+    use crate::world::Fluid::{Hazard, Water};
+
+    let content = with_mod(&[(
+        "blocktypes/mud.json",
+        "{code: 'mud', walkSpeedMultiplier: 0.5, attributes: {humanoidTraversalCost: 7}}",
+    )]);
+    let footings = |code: &str| {
+        let block = content.known_block(code).unwrap();
+        [Land, Humanoid, HeatProof, Sea].map(|kind| block.shape().footing(kind))
+    };
+    let floors = |code| footings(code).map(|footing| footing.floor_cost);
+    assert_eq!(floors("farm:mud"), [1.0, 7.0, 1.0, 1.0]);
+    assert_eq!(floors("firepit-lit"), [10_000.0, 10_000.0, 0.0, 0.0]);
+    assert_eq!(floors("firepit-cold"), [0.0; 4]);
+    assert!(content.known_block("firepit-lit").unwrap().shape().is_solid());
+
+    let (fluids, water) = (|code| footings(code).map(|footing| footing.fluid), Water { cost: 5.0 });
+    assert_eq!(fluids("water-still-7"), [water, water, water, Water { cost: 0.0 }]);
+    assert_eq!(fluids("boilingwater-still-7"), [Hazard, Hazard, water, Hazard]);
+    assert_eq!(fluids("lava-still-7"), [Hazard; 4]);
+}
+
+#[test]
+fn a_creature_has_its_type_and_its_layers() {
+    use crate::world::CreatureKind::{HeatProof, Land, Sea};
+
+    let typed =
+        |name| format!("server: {{behaviors: [{{code: 'taskai', aiCreatureType: '{name}'}}]}}");
+    let layers = "attributes: {pathfinding: {include: ['Roads'], exclude: 'wild, wet'}}";
+    let content = with_mod(&[
+        ("entities/a.json", &format!("{{code: 'a', {layers}, {}}}", typed("HeatProofCreature"))),
+        ("entities/b.json", &format!("{{code: 'b', {}}}", typed("seacreature"))),
+        ("entities/c.json", "{code: 'c', habitat: 'Underwater'}"),
+    ]);
+    let [a, b, c] = ["a", "b", "c"].map(|code| content.first_creature(code).unwrap());
+    assert_eq!([a.body.kind, b.body.kind, c.body.kind], [HeatProof, Land, Sea]);
+    assert_eq!(a.layers, crate::nav::Layers::new(&["roads"], &["wet", "wild"]));
+}
+
+#[test]
+fn a_broken_link_or_region_is_skipped_alone_with_its_line() {
+    let content = with_mod(&[(
+        "config/stratum-navigation.json",
+        "{Links: {rope: {from: '0,0,0', to: [3, 4, 0], kind: 'Rope', ONEWAY: true},
+          typo: {from: [0, 0, 0], to: [1, 1, 1], one_way: true}},
+          regions: {fast: {from: [0, 0, 0], to: [1, 1, 1], travelCost: 0.5}}}",
+    )]);
+    assert_eq!(
+        causes(&content),
+        [
+            "farm: one_way is not a key of a link; there are from, to, cost, oneWay, kind, layers; typo is skipped",
+            "farm: the travel cost must be from 1 to 1000, not 0.5; fast is skipped",
+        ]
+    );
+    assert_eq!(content.report.problems[1].error.line(), Some(3));
+    let mut map = crate::nav::NavMap::default();
+    content.apply_overlays(None, &mut map);
+    let links: Vec<_> =
+        map.links().map(|(name, link)| (name, link.cost(), link.is_two_way())).collect();
+    assert_eq!(links, [("rope", 5.0, false)]);
+}

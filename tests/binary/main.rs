@@ -7,6 +7,7 @@ mod creatures;
 mod http;
 mod http_abuse;
 mod mods;
+mod navigation;
 mod operating;
 mod path;
 mod running;
