@@ -72,7 +72,11 @@ impl Content {
 
     /// A remark for a code that no mod defines, though its family gives it a shape: it may be a typo.
     pub(crate) fn remark_on(&self, block: &Block) -> String {
-        if block == Block::air() || self.blocks.codes().any(|code| code == block.code()) {
+        let has_families = split_domain(block.code()).0 == "game";
+        if !has_families
+            || block == Block::air()
+            || self.blocks.codes().any(|code| code == block.code())
+        {
             return String::new();
         }
         format!(

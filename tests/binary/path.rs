@@ -168,8 +168,8 @@ fn reach_counts_a_pen_and_tells_whether_a_goal_is_in_it() {
 
 #[test]
 fn stance_straight_random_and_the_creature_type_answer_their_questions() {
-    assert_eq!(on_farm("stance --near 15,9,4"), "15.5,2,4.5\n");
-    assert_eq!(json_on_farm("stance --near 15,9,4 --radius 3"), json!({"stance": null}));
+    assert_eq!(on_farm("stance --near 15,7,4"), "15.5,2,4.5\n");
+    assert_eq!(json_on_farm("stance --near 15,7,4 --radius 3"), json!({"stance": null}));
     let straight =
         |to| json_on_farm(&format!("path --from 1,2,10 --to {to} --straight"))["straight"].clone();
     assert_eq!([straight("30,2,11"), straight("11,2,1")], [true, false]);

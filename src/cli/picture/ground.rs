@@ -3,7 +3,7 @@
 
 use std::collections::VecDeque;
 
-use super::canvas::{Canvas, Colour, mix};
+use super::canvas::{Canvas, Colour, Point, mix};
 use super::view::View;
 use super::{INK, PAPER, REACHED, Subject};
 use crate::pathfinding::{Path, Request};
@@ -12,6 +12,7 @@ use crate::world::{Aabb, Block, Blocks, Cell};
 /// How far above the cut a solid column is followed to its top, and how far down a pit.
 const HIGHEST: i32 = 12;
 const DEEPEST: i32 = 96;
+pub(super) const GRASS: Colour = [148, 182, 130];
 const STONE: Colour = [186, 184, 180];
 /// By a part of the code. The first that matches counts.
 const COLOURS: &[(&[&str], Colour)] = &[
@@ -24,7 +25,7 @@ const COLOURS: &[(&[&str], Colour)] = &[
     (&["path", "sand", "gravel", "hay"], [216, 204, 172]),
     (&["plank", "log", "wood", "roof", "trough", "chest"], [184, 150, 108]),
     (&["farmland", "dirt", "mud", "clay", "peat"], [160, 134, 108]),
-    (&["soil", "grass", "forest", "moss"], [164, 192, 144]),
+    (&["soil", "grass", "forest", "moss"], GRASS),
     (&["barrier"], [90, 90, 96]),
 ];
 
@@ -117,8 +118,25 @@ fn survey(view: &View, subject: &Subject) -> (Vec<Option<f64>>, Vec<bool>) {
     (cut, reached)
 }
 
-/// The map, and whether each of its squares is reached.
-pub(super) fn draw(blocks: &Blocks, view: &View, subject: &Subject) -> (Canvas, Vec<bool>) {
+/// A large square gets a dot, which leaves the ground to be seen.
+pub(super) fn mark_reached(canvas: &mut Canvas, min: Point, max: Point) {
+    let side = max[0] - min[0];
+    canvas.tint(min, max, REACHED, if side < 8.0 { 0.55 } else { 0.22 });
+    if side >= 8.0 {
+        let centre = [0, 1].map(|i| min[i].midpoint(max[i]));
+        canvas.disc(centre, (side / 8.0).clamp(1.5, 3.0), mix(REACHED, PAPER, 0.3));
+    }
+}
+
+pub(super) struct Ground {
+    pub(super) map: Canvas,
+    /// For each square.
+    pub(super) reached: Vec<bool>,
+    /// Where fences, doors and the like are, which a label should not cover.
+    pub(super) things: Vec<Point>,
+}
+
+pub(super) fn draw(blocks: &Blocks, view: &View, subject: &Subject) -> Ground {
     let (cut, reached) = survey(view, subject);
     let mut canvas = Canvas::new(view.pixels(), PAPER);
     let levels = spread(view, &cut, subject.start.y.into());
@@ -130,11 +148,19 @@ pub(super) fn draw(blocks: &Blocks, view: &View, subject: &Subject) -> (Canvas, 
     let zoom = view.zoom();
     for (square, Patch { ground, .. }) in patches.iter().enumerate() {
         let ([min, max], Some((block, top))) = (view.corners(square), ground) else { continue };
-        let rise = top - levels[square];
-        let shade = if rise > 1.01 { 0.45 } else { (rise.abs() * 0.04).min(0.3) };
-        let colour = mix(colour_of(block), INK, shade);
-        let colour = if reached[square] { mix(colour, REACHED, 0.55) } else { colour };
-        canvas.fill(min, max, colour);
+        // Walls are dark. So is the top of one that the body gets onto.
+        let beside = view.neighbours(square).into_iter().flatten();
+        let lowest =
+            beside.filter_map(|next| patches[next].ground).fold(*top, |low, (_, y)| y.min(low));
+        let shade = match top - levels[square] {
+            1.01.. => 0.45,
+            _ if reached[square] && top - lowest > 1.01 => 0.3,
+            rise => (rise.abs() * 0.04).min(0.3),
+        };
+        canvas.fill(min, max, mix(colour_of(block), INK, shade));
+        if reached[square] {
+            mark_reached(&mut canvas, min, max);
+        }
         if zoom < 4.0 {
             continue;
         }
@@ -160,5 +186,7 @@ pub(super) fn draw(blocks: &Blocks, view: &View, subject: &Subject) -> (Canvas, 
             }
         }
     }
-    (canvas, reached)
+    let busy = (0..patches.len()).filter(|square| !patches[*square].things.is_empty());
+    let things = busy.map(|square| view.corners(square)[0].map(|value| value + zoom / 2.0));
+    Ground { map: canvas, things: things.collect(), reached }
 }

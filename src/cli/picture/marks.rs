@@ -3,8 +3,9 @@
 use noto_sans_mono_bitmap::FontWeight;
 
 use super::canvas::{Canvas, Colour, LINE_HEIGHT, Point, mix, text_width};
+use super::ground::{GRASS, mark_reached};
 use super::view::View;
-use super::{INK, PAPER, REACHED, Subject};
+use super::{INK, PAPER, Subject};
 use crate::nav::NavMap;
 use crate::pathfinding::{Goal, Outcome, Path};
 use crate::world::Cell;
@@ -37,6 +38,7 @@ impl Symbol {
         match self {
             Self::Area(colour) => {
                 canvas.fill(min, max, colour);
+                mark_reached(canvas, min, max);
                 canvas.frame(min, max, 1.5, BORDER);
             }
             Self::Line(colour) => canvas.line(from, to, size, colour),
@@ -78,9 +80,7 @@ pub(super) fn draw_area(
     }
     let is_whole = subject.reach.outcome == Outcome::Found;
     let words = if is_whole { "reached" } else { "reached so far" };
-    Vec::from_iter(
-        reached.contains(&true).then_some((Symbol::Area(mix(PAPER, REACHED, 0.8)), words)),
-    )
+    Vec::from_iter(reached.contains(&true).then_some((Symbol::Area(GRASS), words)))
 }
 
 /// The links and the regions that bear on the request.
@@ -138,9 +138,14 @@ fn draw_path(map: &mut Canvas, view: &View, path: &Path) {
     }
 }
 
-pub(super) fn draw_route(map: &mut Canvas, view: &View, subject: &Subject) -> Legend {
+pub(super) fn draw_route(
+    map: &mut Canvas,
+    view: &View,
+    subject: &Subject,
+    things: &[Point],
+) -> Legend {
     let (mut legend, mut places) = (Legend::new(), Vec::new());
-    let mut taken: Vec<[Point; 2]> = Vec::new();
+    let mut taken: Vec<[Point; 2]> = things.iter().map(|thing| [*thing; 2]).collect();
     let is_found = subject.route.is_some_and(|route| route.path.is_some());
     if let Some(path) = subject.path() {
         draw_path(map, view, path);
@@ -211,7 +216,7 @@ fn label(
         let is_hit = |other: &&[Point; 2]| {
             (0..2).all(|i| min[i] - 4.0 < other[1][i] && other[0][i] < max[i] + 4.0)
         };
-        // A waypoint has no extent, and is the lesser loss.
+        // A waypoint or a fence is a mere point, and the lesser loss.
         taken.iter().filter(is_hit).map(|[a, b]| if a == b { 1 } else { 1000 }).sum::<usize>()
     };
     let [min, max] = boxes.min_by_key(harm).unwrap_or([centre; 2]);

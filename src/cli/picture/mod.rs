@@ -162,10 +162,10 @@ fn draw(
         world.load(min, max)?;
     }
     let view = View::new([min.x, min.z], [max.x, max.z]);
-    let (mut map, reached) = ground::draw(world.blocks(), &view, subject);
+    let ground::Ground { mut map, reached, things } = ground::draw(world.blocks(), &view, subject);
     let mut legend = marks::draw_area(&mut map, &view, &reached, subject);
     legend.extend(marks::draw_overlays(&mut map, &view, world.map(), subject));
-    legend.extend(marks::draw_route(&mut map, &view, subject));
+    legend.extend(marks::draw_route(&mut map, &view, subject, &things));
     let png = page::lay_out(&map, &view, subject, &legend).to_png()?;
     let unwritten = |error| InputError::new(file.display(), format!("cannot be written: {error}"));
     Ok(std::fs::write(file, png).map_err(unwritten)?)
