@@ -71,8 +71,8 @@ pub(super) fn write_guesses(out: &mut impl Write, codes: &BTreeSet<String>) -> i
     let shown: Vec<_> = codes.iter().take(8).map(|code| format!("{code:.80}")).collect();
     match codes.len() - shown.len() {
         _ if codes.is_empty() => Ok(()),
-        0 => writeln!(out, "  rests on guessed shapes: {}", shown.join(", ")),
-        more => writeln!(out, "  rests on guessed shapes: {} and {more} more", shown.join(", ")),
+        0 => writeln!(out, "  may rest on guessed shapes: {}", shown.join(", ")),
+        more => writeln!(out, "  may rest on guessed shapes: {} and {more} more", shown.join(", ")),
     }
 }
 

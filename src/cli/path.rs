@@ -1,5 +1,6 @@
 //! `stratum-host path`: answers requests on one thread, with the code that the workers run.
 
+use std::collections::BTreeSet;
 use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 
@@ -9,8 +10,8 @@ use serde::Serialize;
 use super::inquiry::{self, WorldFlags, position, write_guesses, write_obstacle};
 use super::lazy_map::LazyMap;
 use super::{Failure, picture, queries, tell, write_json};
-use crate::mods::{AnswerLine, BodyOptions, Query, SearchOptions, link_kind_name};
-use crate::pathfinding::{Answer, Goal, Path, Request, Start};
+use crate::mods::{AnswerLine, BodyOptions, Content, Query, SearchOptions, link_kind_name};
+use crate::pathfinding::{Answer, Goal, Outcome, Path, Request, Start};
 use crate::world::Cell;
 
 #[derive(Args)]
@@ -86,7 +87,8 @@ pub(super) fn run(flags: &Flags) -> Result<(), Failure> {
         summary.found += usize::from(answer.path.is_some());
         summary.total_cost += answer.path.as_ref().map_or(0.0, Path::cost);
         if !flags.summary {
-            write_answer(&mut out, flags, &mut world, query, &answer)?;
+            let guessed = guesses(&mut world, &content, query, &answer)?;
+            write_answer(&mut out, flags, &mut world, query, &answer, guessed)?;
         }
     }
     if flags.summary {
@@ -101,6 +103,27 @@ pub(super) fn run(flags: &Flags) -> Result<(), Failure> {
     inquiry::finish(world, &content)
 }
 
+/// For an explained request: the guessed blocks along its path. Without a path, any that bounds
+/// the reached area may be what shuts it, such as a curtain in a doorway.
+fn guesses(
+    world: &mut LazyMap,
+    content: &Content,
+    query: &Query,
+    answer: &Answer,
+) -> Result<BTreeSet<String>, Failure> {
+    Ok(match &answer.path {
+        _ if !query.request.explained || content.describe_guesses().is_none() => BTreeSet::new(),
+        Some(path) => inquiry::guesses(world, query, path.waypoints()),
+        None if answer.outcome == Outcome::Unreachable => {
+            let flood = Request { goal: Goal::Everywhere, ..query.request.clone() };
+            let reach =
+                world.answer(&flood.with_search_depth(answer.expanded.saturating_add(1)))?;
+            inquiry::guesses(world, query, reach.reach())
+        }
+        None => BTreeSet::new(),
+    })
+}
+
 /// `None` unless the request leads from one cell to another.
 fn is_straight_walk(world: &mut LazyMap, request: &Request) -> Option<bool> {
     let (Start::Cell(from), &Goal::Cell(to)) = (request.start, &request.goal) else { return None };
@@ -113,11 +136,10 @@ fn write_answer(
     world: &mut LazyMap,
     query: &Query,
     answer: &Answer,
+    guessed: BTreeSet<String>,
 ) -> io::Result<()> {
     let mut line = AnswerLine::of(query, answer);
-    if let Some(path) = answer.path.as_ref().filter(|_| query.request.explained) {
-        line.guessed = inquiry::guesses(world, query, path.waypoints());
-    }
+    line.guessed = guessed;
     if flags.straight {
         line.straight = is_straight_walk(world, &query.request);
     }

@@ -19,7 +19,7 @@ pub(crate) struct AnswerLine<'a> {
     partial: Option<PathFields<'a>>,
     #[serde(flatten)]
     explanation: Option<Explanation<'a>>,
-    /// The codes along the path whose shapes are guesses.
+    /// The codes whose shapes are guesses, along the path or around the reached area.
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
     pub(crate) guessed: BTreeSet<String>,
     #[serde(skip_serializing_if = "Option::is_none")]

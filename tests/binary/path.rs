@@ -192,6 +192,11 @@ fn an_answer_that_rests_on_a_guessed_shape_says_so() {
     let odd = SCHEMATIC.replace("woodenfence-oak-empty-free", "odd:gizmo");
     let over = &json_lines(&odd, "", "--from -1,0,0 --to 0,1,0 --explain --json")[0];
     assert_eq!(over["guessed"], json!(["odd:gizmo"]));
+    let buried = &json_lines(&odd, "", "--from 9,0,0 --to 9,-1,0 --explain --json")[0];
+    assert_eq!(
+        (&buried["guessed"], &buried["obstacle"]["guessed"]),
+        (&over["guessed"], &json!(false))
+    );
     let into = &json_lines(&odd, "", "--from -1,0,0 --to 0,1,0 --step 0.5 --explain --json")[0];
     assert_eq!(
         into["obstacle"],

@@ -13,11 +13,12 @@ use crate::world::{Aabb, Block, Blocks, Cell};
 const HIGHEST: i32 = 12;
 const DEEPEST: i32 = 96;
 pub(super) const GRASS: Colour = [148, 182, 130];
+pub(super) const WATER: Colour = [96, 152, 220];
 const STONE: Colour = [186, 184, 180];
 /// By a part of the code. The first that matches counts.
 const COLOURS: &[(&[&str], Colour)] = &[
     (&["lava", "fire", "boiling", "magma"], [240, 110, 40]),
-    (&["water"], [120, 170, 225]),
+    (&["water"], WATER),
     (&["snow", "ice"], [238, 243, 248]),
     (&["door", "gate"], [205, 120, 40]),
     (&["fence", "wattle", "ladder"], [105, 70, 40]),
@@ -118,14 +119,19 @@ fn survey(view: &View, subject: &Subject) -> (Vec<Option<f64>>, Vec<bool>) {
     (cut, reached)
 }
 
-/// A large square gets a dot, which leaves the ground to be seen.
-pub(super) fn mark_reached(canvas: &mut Canvas, min: Point, max: Point) {
-    let side = max[0] - min[0];
-    canvas.tint(min, max, REACHED, if side < 8.0 { 0.55 } else { 0.22 });
-    if side >= 8.0 {
-        let centre = [0, 1].map(|i| min[i].midpoint(max[i]));
-        canvas.disc(centre, (side / 8.0).clamp(1.5, 3.0), mix(REACHED, PAPER, 0.3));
-    }
+/// Squares of this many pixels have room for a dot, which leaves the ground to be seen.
+pub(super) const DOTTED: f64 = 8.0;
+
+/// The colour of ground that is reached. Yellow would turn water grey, so that only gets lighter.
+pub(super) fn lit(colour: Colour, zoom: f64) -> Colour {
+    let light = if colour[2] > colour[0].saturating_add(40) { PAPER } else { REACHED };
+    mix(colour, light, if zoom < DOTTED { 0.55 } else { 0.22 })
+}
+
+pub(super) fn dot(canvas: &mut Canvas, min: Point, max: Point) {
+    let (centre, radius) = ([0, 1].map(|i| min[i].midpoint(max[i])), (max[0] - min[0]) / 8.0);
+    canvas.disc(centre, radius.clamp(1.5, 3.0) + 0.6, mix(REACHED, INK, 0.35));
+    canvas.disc(centre, radius.clamp(1.5, 3.0) - 0.2, mix(REACHED, PAPER, 0.3));
 }
 
 pub(super) struct Ground {
@@ -157,9 +163,10 @@ pub(super) fn draw(blocks: &Blocks, view: &View, subject: &Subject) -> Ground {
             _ if reached[square] && top - lowest > 1.01 => 0.3,
             rise => (rise.abs() * 0.04).min(0.3),
         };
-        canvas.fill(min, max, mix(colour_of(block), INK, shade));
-        if reached[square] {
-            mark_reached(&mut canvas, min, max);
+        let colour = mix(colour_of(block), INK, shade);
+        canvas.fill(min, max, if reached[square] { lit(colour, zoom) } else { colour });
+        if reached[square] && zoom >= DOTTED {
+            dot(&mut canvas, min, max);
         }
         if zoom < 4.0 {
             continue;

@@ -3,7 +3,7 @@
 use noto_sans_mono_bitmap::FontWeight;
 
 use super::canvas::{Canvas, Colour, LINE_HEIGHT, Point, mix, text_width};
-use super::ground::{GRASS, mark_reached};
+use super::ground::{DOTTED, GRASS, WATER, dot, lit};
 use super::view::View;
 use super::{INK, PAPER, Subject};
 use crate::nav::NavMap;
@@ -23,6 +23,7 @@ const MAX_NAMED: usize = 12;
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Symbol {
     Area(Colour),
+    Dotted(Colour),
     Line(Colour),
     Dashes(Colour),
     Disc(Colour),
@@ -38,8 +39,11 @@ impl Symbol {
         match self {
             Self::Area(colour) => {
                 canvas.fill(min, max, colour);
-                mark_reached(canvas, min, max);
                 canvas.frame(min, max, 1.5, BORDER);
+            }
+            Self::Dotted(colour) => {
+                Self::Area(colour).draw(canvas, from, to, size);
+                dot(canvas, min, max);
             }
             Self::Line(colour) => canvas.line(from, to, size, colour),
             Self::Dashes(colour) => {
@@ -79,8 +83,17 @@ pub(super) fn draw_area(
         }
     }
     let is_whole = subject.reach.outcome == Outcome::Found;
-    let words = if is_whole { "reached" } else { "reached so far" };
-    Vec::from_iter(reached.contains(&true).then_some((Symbol::Area(GRASS), words)))
+    let (words, zoom) = (if is_whole { "reached" } else { "reached so far" }, view.zoom());
+    match reached.contains(&true) {
+        false => Legend::new(),
+        true if zoom >= DOTTED => vec![(Symbol::Dotted(lit(GRASS, zoom)), words)],
+        true => {
+            vec![
+                (Symbol::Area(lit(GRASS, zoom)), words),
+                (Symbol::Area(lit(WATER, zoom)), "in water"),
+            ]
+        }
+    }
 }
 
 /// The links and the regions that bear on the request.

@@ -3,7 +3,7 @@
 use super::probe::{Probe, foremost};
 use super::{Cause, Obstacle};
 use crate::nav::{Kind, Piece, Rules};
-use crate::world::{Aabb, EPSILON};
+use crate::world::{Aabb, Cell, EPSILON};
 
 /// An opening lower than this is a crack in a wall, not a way with a low ceiling.
 const LOWEST_OPENING: f64 = 0.25;
@@ -162,8 +162,11 @@ impl<'a> Half<'a> {
         while let Some(upper) = foremost(self.solids(), &wall.bounds.between(top, top + crack)) {
             top = upper.bounds.top();
         }
-        let too_high =
-            || probe.blame(wall, &low, Cause::Wall { rise: top - feet, step: self.step });
+        let too_high = || {
+            let foot = probe.blame(wall, &low, Cause::Wall { rise: top - feet, step: self.step });
+            let above = (foot.at.y..top.ceil() as i32).map(|y| Cell { y, ..foot.at });
+            foot.clone().resting_on(probe.blocks, above)
+        };
         Some(probe.unused_ladder(&self.start, feet, top).unwrap_or_else(too_high))
     }
 }

@@ -182,7 +182,8 @@ fn a_spent_budget_an_excluded_region_and_a_guess_are_told() {
     );
 
     let odd = Block::new("mod:curtain", Shape::cube().guessed());
-    Cell::new(6, 0, 0)
+    fill(&mut world, "rock", [6, 0, 0], [6, 0, 11]);
+    Cell::new(6, 1, 0)
         .through(Cell::new(6, 1, 11))
         .for_each(|cell| _ = world.set_block(cell, &odd));
     assert_eq!(
