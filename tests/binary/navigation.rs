@@ -45,7 +45,9 @@ fn check(body: &str, lines: &[&str]) {
     let script = format!("host.command('go', '', function() {body} end)");
     let mut server = Running::start_in(folder_with(&script), "", FLAGS);
     server.command("/go", "Done");
-    lines.iter().for_each(|line| server.expect_at_any_time(&format!("farm: {line}")));
+    for line in lines {
+        server.expect_at_any_time(&format!("farm: {line}"));
+    }
 }
 
 #[test]
@@ -178,4 +180,17 @@ fn a_scripts_data_outlives_a_restart_and_has_limits() {
         }
         server.command("/save", "World saved");
     }
+}
+
+#[test]
+fn the_sample_farms_script_notices_an_open_gate() {
+    let samples = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("samples");
+    let folder = tempfile::tempdir().unwrap();
+    for file in ["farm.json", "mods/farmways/modinfo.json", "mods/farmways/scripts/main.luau"] {
+        let text = fs::read_to_string(samples.join(file)).unwrap();
+        write(&folder, &file.replace("mods/", "Mods/"), &text);
+    }
+    let mut server = Running::start_in(folder, "", &FLAGS.replace("ground", "farm"));
+    server.expect_at_any_time("the chickens are safe: the fence at 15,2,7 is 1.5 high");
+    server.command("/setblock air 17,2,7", "a wolf can get at the chickens (breach 1)");
 }
