@@ -46,6 +46,7 @@ def creatures(scratch: Path) -> Iterator[Check]:
     codes = ["cats:cat", "wolftaming:dog", "vskingdom:archer", "vskingdom:zombie", "vsvillage:villager", "chicken"]
     spawns = [word for code in codes for word in ("--spawn", f"{code}=40")]
     flags = ["--dataPath", scratch, "--addModPath", DATA / "mods", "--size", 160, "--duration", 20]
+    flags += ["--listen", "off"]
     command = [BINARY, *map(str, flags), "--report", str(scratch / "report.json"), *spawns]
     subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, check=True)
     counts = json.loads((scratch / "report.json").read_text())["creatures"]
@@ -145,6 +146,7 @@ def walks(queries: Path) -> list[Check]:
             start, end = (",".join(str(math.floor(value)) for value in point) for point in (points[0], points[-1]))
             lines += [f"/entity spawn w{number} {start}", f"/entity goto {number} {end}"]
         flags = ["--dataPath", folder, "--world", str(world), "--bots", "0", "--spawn", "wolf=0", "--duration", "12"]
+        flags += ["--listen", "off"]
         log = subprocess.run([BINARY, *flags], input="\n".join(lines), capture_output=True, text=True, check=True).stdout
     return [(f"{world.stem} is walked: {request['why']}", f"Entity {number} has arrived" in log) for number, (request, _) in enumerate(found, 1)]
 

@@ -1,8 +1,8 @@
 //! Commands that read and change blocks.
 
-use super::{Action, Command, Output, parse};
+use super::{Action, Command, Output, Pending, parse, pending};
 use crate::server::Server;
-use crate::world::{Cell, Placement};
+use crate::world::{Block, Cell, Placement};
 
 const MAX_FILL: u64 = 1 << 18;
 
@@ -16,24 +16,30 @@ pub(super) const COMMANDS: &[Command] = &[
     Command {
         usage: "fill CODE X,Y,Z X,Y,Z",
         about: "fill the box between two cells",
-        action: Action::Now(fill),
+        action: Action::Polled(fill),
     },
 ];
 
-/// A cell that is inside the world.
+/// A cell that is inside the world, and loaded.
 pub(super) fn cell_in_world(server: &Server, word: &str) -> Result<Cell, String> {
-    let (world, cell) = (&server.simulation.stage.world, parse(word)?);
-    let (min, max) = world.bounds();
-    world
-        .block(cell)
-        .map(|_| cell)
-        .ok_or_else(|| format!("{cell} is outside the world, which runs from {min} to {max}"))
+    let cell = parse(word)?;
+    server.simulation.stage.missing(cell).map_or(Ok(cell), Err)
+}
+
+/// An error unless the world has all of the box from `min` to `max`, which can have holes.
+pub(super) fn check_box(server: &Server, min: Cell, max: Cell) -> Result<(), String> {
+    let chunks = Cell::new(min.x >> 4, 0, min.z >> 4).through(Cell::new(max.x >> 4, 0, max.z >> 4));
+    let probes = chunks.flat_map(|Cell { x, z, .. }| {
+        [min.y, max.y].map(|y| Cell::new((x << 4).max(min.x), y, (z << 4).max(min.z)))
+    });
+    let mut probes = [max].into_iter().chain(probes);
+    probes.find_map(|cell| server.simulation.stage.missing(cell)).map_or(Ok(()), Err)
 }
 
 fn get(server: &mut Server, arguments: &[&str]) -> Output {
     let cell = cell_in_world(server, arguments[0])?;
-    let code = server.simulation.stage.world.block(cell).map(|block| block.code());
-    Ok(format!("{cell} is {}", code.unwrap_or_default()))
+    let block = server.simulation.stage.world.block(cell);
+    Ok(format!("{cell} is {}", block.map(Block::stated_code).unwrap_or_default()))
 }
 
 fn set(server: &mut Server, arguments: &[&str]) -> Output {
@@ -42,22 +48,27 @@ fn set(server: &mut Server, arguments: &[&str]) -> Output {
         cell_in_world(server, arguments[1])?,
     );
     server.simulation.stage.place(cell, &block);
-    Ok(format!("{cell} is now {}{}", block.code(), server.simulation.content.remark_on(&block)))
+    let remark = server.simulation.content.remark_on(&block);
+    Ok(format!("{cell} is now {}{remark}", block.stated_code()))
 }
 
-fn fill(server: &mut Server, arguments: &[&str]) -> Output {
+fn fill(server: &mut Server, arguments: &[&str]) -> Result<Pending, String> {
     let block = server.simulation.content.known_block(arguments[0])?;
     let (min, max) =
         cell_in_world(server, arguments[1])?.span(cell_in_world(server, arguments[2])?);
-    let volume: u64 =
-        [max.x - min.x, max.y - min.y, max.z - min.z].map(|side| side as u64 + 1).iter().product();
+    let sides = [max.x - min.x, max.y - min.y, max.z - min.z];
+    let volume: u64 = sides.map(|side| side as u64 + 1).iter().product();
     if volume > MAX_FILL {
         return Err(format!("{volume} cells are more than the limit of {MAX_FILL} for one fill"));
     }
-    let changed = server.simulation.stage.fill(min, max, &Placement::default().apply(&block));
-    Ok(format!(
-        "Filled {volume} cells with {}; {changed} changed{}",
-        block.code(),
-        server.simulation.content.remark_on(&block)
-    ))
+    let land = server.simulation.stage.load_area(min, max)?;
+    pending(move |server| {
+        land.has_blocks().then(|| {
+            check_box(server, min, max)?;
+            let changed =
+                server.simulation.stage.fill(min, max, &Placement::default().apply(&block));
+            let (code, remark) = (block.stated_code(), server.simulation.content.remark_on(&block));
+            Ok(format!("Filled {volume} cells with {code}; {changed} changed{remark}"))
+        })
+    })
 }

@@ -5,6 +5,7 @@ mod completion;
 mod entities;
 mod navigation;
 mod saves;
+mod schematic;
 mod stratum;
 mod timings;
 mod words;
@@ -74,6 +75,7 @@ fn registry() -> impl Iterator<Item = &'static Command> {
         stratum::COMMANDS,
         entities::COMMANDS,
         blocks::COMMANDS,
+        schematic::COMMANDS,
         navigation::COMMANDS,
         saves::COMMANDS,
         GENERAL,

@@ -48,7 +48,8 @@ pub(super) fn open_any(path: &Path, catalog: &dyn BlockCatalog) -> Result<Opened
             "; other formats need the feature `server`"
         };
         let cause = format!(
-            "is neither a Vintage Story schematic (JSON) nor a Moving AI map (\"type octile\"){others}"
+            "is neither a Vintage Story schematic (JSON) nor a Moving AI map \
+             (\"type octile\"){others}"
         );
         Err(InputError::new(file, cause).on_line(1))
     }

@@ -11,7 +11,8 @@ use crate::world::{Block, BlockCatalog, Fitting, Placement, Shape};
 impl Block {
     /// The text from which [`Block::from_recipe`] makes this block.
     pub(crate) fn recipe(&self) -> String {
-        [self.code(), self.detail()].concat()
+        // A damaged file can put anything into a code, and a recipe is one line.
+        [self.code(), self.detail()].concat().replace(char::is_control, "?")
     }
 
     /// A block that the catalog does not know becomes its guess, and keeps its recipe.
@@ -20,6 +21,12 @@ impl Block {
             Some((block, liquid)) => dry(block, catalog).standing_in(&catalog.block(liquid)),
             None => dry(recipe, catalog),
         }
+    }
+
+    /// The code, with a Minecraft block's state: what a person can type to get this block.
+    pub(crate) fn stated_code(&self) -> String {
+        let state = self.detail().split_inclusive(']').next();
+        [self.code(), state.filter(|state| state.starts_with('[')).unwrap_or_default()].concat()
     }
 
     /// What follows the code in the recipe.

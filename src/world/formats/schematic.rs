@@ -55,7 +55,7 @@ pub(super) fn read(
         if !TERRAIN_CHECKS.contains(&code.as_str()) {
             written.push(cell);
         }
-        if block.shape().fitting.depends_on_its_cell() {
+        if !matches!(block.shape().fitting, Fitting::Fixed | Fitting::Made(_)) {
             fitted.insert(cell, (index, block));
         }
         world.set_block(cell, &layered(world.block(cell).unwrap_or(Block::air()), block));

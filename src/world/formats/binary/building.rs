@@ -1,8 +1,9 @@
 //! A schematic of either format as the list of cells that placing it writes.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
-use super::{Format, sponge};
+use super::{Format, MINECRAFT_AIR, sponge};
 use crate::json::{self, InputError};
 use crate::world::formats::schematic;
 use crate::world::{Block, BlockCatalog, Cell, World};
@@ -11,6 +12,13 @@ use crate::world::{Block, BlockCatalog, Cell, World};
 const MAX_CELLS: usize = 1 << 21;
 /// Marks the cells of a Minecraft building that are to stay as they are.
 const STRUCTURE_VOID: &str = "minecraft:structure_void";
+const GUESSES_NAMED: usize = 8;
+
+/// Vintage Story's values of `ReplaceMode`.
+const ONLY_REPLACEABLE: i32 = 0;
+const WHOLE_BOX: i32 = 1;
+const LISTED_CELLS: i32 = 2;
+const ONLY_AIR: i32 = 3;
 
 pub(crate) struct Building {
     pub(crate) size: Cell,
@@ -18,6 +26,8 @@ pub(crate) struct Building {
     pub(crate) cells: Vec<(Cell, Block)>,
     /// Whether it leaves alone every cell that holds something solid.
     pub(crate) spares_solids: bool,
+    /// The first few of its codes whose shapes are guesses.
+    pub(crate) guesses: Vec<String>,
 }
 
 impl Building {
@@ -28,18 +38,18 @@ impl Building {
             return Err(error("is not a file".into()));
         }
         let (world, listed, mode) = match Format::of(path) {
-            Format::Sponge => (sponge::read(path, catalog)?, Vec::new(), 1),
+            Format::Sponge => (sponge::read(path, catalog)?, Vec::new(), WHOLE_BOX),
             Format::Text => {
                 let root = json::parse(&json::read_text(path)?, &path.display().to_string())?;
                 let (world, listed) = schematic::read(&root, catalog)?;
-                let mode = root.field("ReplaceMode").ok().flatten().unwrap_or(2);
+                let mode = root.field("ReplaceMode").ok().flatten().unwrap_or(LISTED_CELLS);
                 (world, listed, mode)
             }
             _ => return Err(error("is a world, not a schematic".into())),
         };
         let last = world.file.as_ref().expect("a schematic has a file").bounds.1;
         let size = last.offset(1, 1, 1);
-        let clears_its_box = mode == 1;
+        let clears_its_box = mode == WHOLE_BOX;
         let count = match clears_its_box {
             true => [size.x, size.y, size.z].iter().map(|side| *side as usize).product(),
             false => listed.len(),
@@ -54,13 +64,26 @@ impl Building {
             }
         }
         let cells = if clears_its_box { Cell::default().through(last).collect() } else { listed };
-        Ok(Self { size, cells: blocks_in(&world, cells), spares_solids: matches!(mode, 0 | 3) })
+        let cells = blocks_in(&world, cells);
+        let guessed = cells.iter().filter(|(_, block)| block.shape().is_guessed());
+        let guesses: BTreeSet<&str> = guessed.map(|(_, block)| block.code()).collect();
+        let guesses =
+            guesses.iter().take(GUESSES_NAMED).map(|code| format!("{code:.80}")).collect();
+        Ok(Self {
+            size,
+            cells,
+            spares_solids: matches!(mode, ONLY_REPLACEABLE | ONLY_AIR),
+            guesses,
+        })
     }
 }
 
 fn blocks_in(world: &World, mut cells: Vec<Cell>) -> Vec<(Cell, Block)> {
     cells.sort_unstable_by_key(|cell| (cell.z >> 4, cell.x >> 4, *cell));
     cells.dedup();
-    let blocks = cells.into_iter().filter_map(|cell| Some((cell, world.block(cell)?.clone())));
-    blocks.filter(|(_, block)| block.code() != STRUCTURE_VOID).collect()
+    let blocks = cells.into_iter().filter_map(|cell| {
+        let block = world.block(cell).filter(|block| block.code() != STRUCTURE_VOID)?;
+        Some((cell, if block.code() == MINECRAFT_AIR { Block::air() } else { block }.clone()))
+    });
+    blocks.collect()
 }

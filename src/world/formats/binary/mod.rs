@@ -116,3 +116,5 @@ fn minecraft_block(state: &str, catalog: &dyn BlockCatalog) -> Option<Block> {
         false => catalog.block(&format!("minecraft:{state}")),
     })
 }
+#[cfg(test)]
+mod tests;

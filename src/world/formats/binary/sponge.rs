@@ -52,7 +52,7 @@ impl Schematic {
             root.pick(["Version", "Width", "Height", "Length", "Palette", "BlockData", "Blocks"]);
         let [palette, data] = match version.and_then(Tag::integer) {
             _ if blocks.and_then(Tag::bytes).is_some() => {
-                return Err("is an MCEdit schematic with numeric block ids, an unsupported format; save it as a Sponge .schem".into());
+                return Err("is an MCEdit schematic, which is unsupported; use a .schem".into());
             }
             Some(2) if width.is_some() => [palette, data],
             Some(3) if width.is_some() => {

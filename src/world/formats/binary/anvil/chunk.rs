@@ -40,7 +40,10 @@ pub(super) fn read(
     };
     read_level(level.unwrap_or(root), version, at, catalog).map_err(|cause| match version {
         ..=LAST_KNOWN => cause,
-        _ => format!("{cause}; DataVersion {version} may be an unsupported version, as the last known is {LAST_KNOWN}"),
+        _ => format!(
+            "{cause}; DataVersion {version} may be an unsupported version, \
+             as the last known is {LAST_KNOWN}"
+        ),
     })
 }
 

@@ -18,6 +18,8 @@ use crate::world::{BlockCatalog, Cell, Chunk};
 
 const REGION_FOLDERS: [&str; 3] = ["region", "dimensions/minecraft/overworld/region", ""];
 const MAX_LEVEL_DAT: usize = 32 << 20;
+pub(super) const MC_REGION: &str =
+    "is from Minecraft 1.1 or older (McRegion), an unsupported version; 1.13 and later are read";
 
 pub(super) struct Anvil {
     regions: BTreeMap<[i32; 2], Region>,
@@ -108,8 +110,6 @@ fn regions_in(world: &Path) -> Result<BTreeMap<[i32; 2], Region>, InputError> {
     }
     Err(InputError::new(world.display(), cause))
 }
-
-pub(super) const MC_REGION: &str = "is in the McRegion format of Minecraft 1.1 and older, which is an unsupported version; 1.13 and later are read";
 
 /// A file that has been renamed still knows from its chunks where it lies.
 fn lone_region(path: &Path) -> Result<BTreeMap<[i32; 2], Region>, InputError> {

@@ -40,7 +40,11 @@ pub(super) struct Layer {
 impl Cube {
     pub(super) fn read(bytes: &[u8]) -> Result<Self, String> {
         let row = Row::decode(bytes).map_err(|error| format!("it is damaged ({error})"))?;
-        if row.layout != LAYOUT {
+        if row.layout == 0 {
+            return Err(
+                "it has no layout version: it is damaged, or of an old, unsupported version".into(),
+            );
+        } else if row.layout != LAYOUT {
             return Err(format!(
                 "its layout version {} is unsupported; only version {LAYOUT} is read",
                 row.layout

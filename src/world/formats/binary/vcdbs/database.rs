@@ -17,6 +17,8 @@ const WAL_HEADER: u64 = 32;
 const CLOCK_STEP: Duration = Duration::from_millis(20);
 const NO_LOCKS: &str = if cfg!(windows) { "win32-none" } else { "unix-none" };
 const IN_USE: &str = "a running game is writing to the save; stop the game, or open a backup of it";
+const HALF_WRITTEN: &str = "a game is writing to the save, or crashed while it did (there is a \
+                            -journal file); let the game close it, or open a backup";
 
 pub(super) struct Database {
     connection: Connection,
@@ -65,7 +67,7 @@ impl Database {
         let path = path.canonicalize().map_err(|error| format!("cannot be read: {error}"))?;
         let stamp = Stamp { main: main_stamp(&path), log_header: side_file(&path, "-wal")? };
         if side_file(&path, "-journal")?.is_some() {
-            return Err("a game is writing to the save, or crashed while it did (there is a -journal file); let the game close it, or open a backup".into());
+            return Err(HALF_WRITTEN.into());
         }
         // A write in the same step of the clock as the last one would leave the date as it is.
         let modified = stamp.main.and_then(|(_, modified)| modified);
@@ -120,7 +122,8 @@ impl Database {
         limit: i64,
     ) -> Result<Option<Vec<u8>>, String> {
         let query = format!(
-            "SELECT octet_length(data), CASE WHEN octet_length(data) <= {limit} THEN data END FROM {rows}"
+            "SELECT octet_length(data), \
+             CASE WHEN octet_length(data) <= {limit} THEN data END FROM {rows}"
         );
         let row =
             self.first_row(&query, parameters, |row| Ok((row.get::<_, i64>(0)?, row.get(1)?)));

@@ -56,7 +56,7 @@ impl Settings {
         let tables = database.first_row(tables, [], |row| row.get::<_, i64>(0));
         database.check_unchanged()?;
         if tables? != Some(2) {
-            return Err("is a SQLite file, but not a Vintage Story save: it lacks the tables gamedata and chunk".into());
+            return Err("lacks its tables: it is cut off, or not a Vintage Story save".into());
         }
         let lost = |cause: String| format!("its table of block ids cannot be read: {cause}");
         let damaged = |error| lost(format!("it is damaged ({error})"));

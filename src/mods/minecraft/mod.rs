@@ -15,6 +15,7 @@ pub(super) type State<'a> = BTreeMap<&'a str, &'a str>;
 /// In the order of a turn to the right.
 const SIDES: [&str; 4] = ["north", "east", "south", "west"];
 const MAX_BOXES: usize = 256;
+const MAX_STATE_BYTES: usize = 1024;
 
 #[derive(Default)]
 pub(super) struct MinecraftShapes {
@@ -59,7 +60,7 @@ impl TryFrom<String> for Fluid {
     type Error = String;
 
     fn try_from(name: String) -> Result<Self, String> {
-        match name.to_lowercase().as_str() {
+        match name.trim().to_lowercase().as_str() {
             "water" => Ok(Self::Water),
             "hazard" => Ok(Self::Hazard),
             _ => Err(format!("must be water or hazard, not {name:?}")),
@@ -70,7 +71,10 @@ impl TryFrom<String> for Fluid {
 /// The name and the properties of such as `minecraft:oak_slab[type=top]`.
 pub(super) fn split_state(code: &str) -> Option<(&str, State<'_>)> {
     let Some((name, state)) = code.split_once('[') else { return Some((code, State::new())) };
-    let pairs = state.strip_suffix(']')?.split(',').filter(|pair| !pair.trim().is_empty());
+    let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"_-./:=, ".contains(&byte);
+    let state = state.strip_suffix(']')?;
+    (state.len() <= MAX_STATE_BYTES && state.bytes().all(is_plain)).then_some(())?;
+    let pairs = state.split(',').filter(|pair| !pair.trim().is_empty());
     let pairs = pairs.map(|pair| pair.split_once('=').map(|(a, b)| (a.trim(), b.trim())));
     Some((name, pairs.collect::<Option<_>>()?))
 }
@@ -157,3 +161,6 @@ impl Row {
         if self.cost > 0.0 { shape.with_cost(self.cost) } else { shape }
     }
 }
+
+#[cfg(test)]
+mod tests;
