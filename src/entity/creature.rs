@@ -23,7 +23,8 @@ pub(crate) struct Entity {
     pub(super) last_near_player: Duration,
     pub(super) walker: Walker,
     pub(super) traveller: Traveller,
-    pub(super) brain: Brain,
+    /// Apart, so that the fields which every step reads lie closer together.
+    pub(super) brain: Box<Brain>,
 }
 
 impl Entity {

@@ -2,6 +2,7 @@
 //!
 //! Only the tick thread calls in here. Nothing searches: every path comes from the queue.
 
+mod agenda;
 mod ai;
 mod asking;
 mod creature;

@@ -5,37 +5,22 @@
 
 use std::time::Duration;
 
+use super::agenda::RANGE_CHECK_TICKS;
 use super::ai::{Blow, Senses};
 use super::store::nearest;
 use super::traveller::{Inbox, Phase};
 use super::walking::{DoorsClosed, Terrain};
-use super::{Entities, Entity, Happening, TICKS_PER_SECOND};
+use super::{Entities, Entity, Happening};
 use crate::nav::{Iteration, NavMap};
 use crate::pathfinding::{PathQueue, PathfindingSettings};
 use crate::world::{Block, BlockSource, Cell, EntityId, World};
 
-/// Each entity measures its distance to the players once in this many ticks.
-const RANGE_CHECK_TICKS: u64 = TICKS_PER_SECOND as u64;
+/// A walker farther than this from every player is moved only once in a few ticks, by all the
+/// steps that are due. Reaching it in memory costs more than a step does.
+const WATCHED_DISTANCE: f64 = 32.0;
+const UNWATCHED_SKIPS: u8 = 2;
 /// This far below the world, a falling entity dies.
 const VOID_DEPTH: f64 = 32.0;
-
-/// When an entity next needs the tick. It is all that the tick reads of one that sleeps.
-pub(super) struct Agenda {
-    thinks_at: Duration,
-    pub(super) moves: bool,
-    /// Its place in the round of range checks.
-    turn: u8,
-}
-
-impl Agenda {
-    pub(super) fn new(id: EntityId) -> Self {
-        Self { thinks_at: Duration::ZERO, moves: true, turn: (id.0 % RANGE_CHECK_TICKS) as u8 }
-    }
-
-    pub(super) fn wake(&mut self) {
-        (self.thinks_at, self.moves) = (Duration::ZERO, true);
-    }
-}
 
 impl Entity {
     fn is_despawning(&self, now: Duration) -> bool {
@@ -150,7 +135,12 @@ impl Entities {
         };
         self.line.unanswered = 0;
         for (key, agenda) in self.agenda.iter_mut().filter(|(_, agenda)| agenda.moves) {
-            let Entity { kind, traveller, walker, health, active, .. } = &mut self.slots[key];
+            let steps = agenda.steps_due();
+            if steps == 0 {
+                continue;
+            }
+            let Entity { kind, traveller, walker, health, active, player_distance, .. } =
+                &mut self.slots[key];
             let (was_underway, stats) = (traveller.is_underway(), &mut self.stats);
             if let Some(Phase::Waiting(_)) = traveller.phase() {
                 let random = &mut *terrain.random;
@@ -160,11 +150,16 @@ impl Entities {
             }
             traveller.check_route(iteration);
 
-            let (event, harm) = walker.tick(key, kind, traveller, &mut terrain);
-            event.into_iter().for_each(|event| traveller.on_event(event, stats));
+            for _ in 0..steps {
+                let (event, harm) = walker.tick(key, kind, traveller, &mut terrain);
+                event.into_iter().for_each(|event| traveller.on_event(event, stats));
+                *health -= harm.fall * kind.fall_damage_multiplier + harm.burn;
+                if walker.delay().is_some() {
+                    break;
+                }
+            }
             let position = walker.position();
             self.crowd.move_to(key, position);
-            *health -= harm.fall * kind.fall_damage_multiplier + harm.burn;
             if *health <= 0.0 || position.y < void {
                 *health = 0.0;
                 self.leaving.push(key);
@@ -176,10 +171,15 @@ impl Entities {
             agenda.moves = traveller.is_underway() || !walker.is_at_rest();
             if was_underway && !traveller.is_underway() {
                 agenda.wake();
+            } else if player_distance.is_some_and(|distance| distance > WATCHED_DISTANCE)
+                && traveller.route().is_some()
+                && walker.delay().is_none()
+            {
+                agenda.may_skip = UNWATCHED_SKIPS;
             }
         }
         for key in self.spots.touched.drain(..) {
-            self.agenda[key].moves = true;
+            self.agenda[key].stir();
         }
     }
 

@@ -9,10 +9,10 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 use slotmap::{SecondaryMap, SlotMap};
 
+use super::agenda::Agenda;
 use super::ai::Brain;
 use super::asking::Line;
 use super::crowd::Crowd;
-use super::phases::Agenda;
 use super::traveller::Traveller;
 use super::walking::{Doors, Spots, Walker};
 use super::{CreatureType, Entity, Key, ScriptCall};
@@ -151,7 +151,7 @@ impl Entities {
             last_near_player: now,
             walker: Walker::at(position),
             traveller: Traveller::default(),
-            brain: Brain::new(kind, home, now, &mut self.random),
+            brain: Box::new(Brain::new(kind, home, now, &mut self.random)),
         });
         self.keys.insert(id, key);
         self.agenda.insert(key, Agenda::new(id));
@@ -207,7 +207,7 @@ impl Entities {
             entity.health *= kind.max_health / entity.kind.max_health.max(f64::MIN_POSITIVE);
             entity.traveller.stop();
             entity.walker.disturb();
-            entity.brain = Brain::new(&kind, entity.brain.home(), now, &mut self.random);
+            *entity.brain = Brain::new(&kind, entity.brain.home(), now, &mut self.random);
             self.player_keys.extend(kind.is_player.then_some(key));
             entity.kind = kind;
             self.agenda[key].wake();
@@ -276,7 +276,7 @@ impl Entities {
             let entity = &mut self.slots[seen.key];
             if entity.walker.claim(&entity.kind.body).overlaps_footprint(&columns) {
                 entity.walker.disturb();
-                self.agenda[seen.key].moves = true;
+                self.agenda[seen.key].stir();
             }
         }
     }

@@ -185,7 +185,11 @@ impl Traveller {
         latest: Edit,
     ) -> Option<Request> {
         let (errand, phase) = self.errand.as_ref()?;
-        let after = if matches!(phase, Phase::DueAfterEdit) { latest } else { Edit::default() };
+        let after = match phase {
+            Phase::DueAfterEdit => latest,
+            Phase::Dropped { .. } if self.interrupted => latest,
+            _ => Edit::default(),
+        };
         Some(errand.request(kind, from).after(after))
     }
 

@@ -201,3 +201,18 @@ fn who_is_stopped_while_it_drops_lands_on_its_stance_and_not_on_water_above_that
         assert_eq!((farm.get(id).position().y, farm.get(id).health), (0.0, 10.0));
     }
 }
+
+#[test]
+fn far_from_every_player_it_takes_the_same_steps_a_few_at_a_time() {
+    let tracks = [1.5, 62.5].map(|z| {
+        let mut farm = Farm::new(plain(0, 63));
+        farm.put("rock", [6, 0, 0], [9, 0, 63]);
+        farm.spawn(plain_kind("player", ""), [12.5, 0.0, z]);
+        let id = farm.spawn(plain_kind("prey", ""), [1.5, 0.0, 4.5]);
+        farm.entities.order_to(id, Cell::new(20, 0, 4));
+        (0..180).map(|_| (farm.tick(), farm.get(id).position()).1).collect::<Vec<_>>()
+    });
+    let [near, far] = &tracks;
+    assert!(near != far && near[179] == far[179]);
+    assert!((2..180).all(|tick| near[tick - 2..=tick].contains(&far[tick])));
+}

@@ -37,6 +37,17 @@ impl Terrain<'_> {
 
     pub(super) fn move_between(&mut self, body: &Body, from: DVec3, to: DVec3) -> Option<Move> {
         is_within_a_move(from, to.xz()).then_some(())?;
+        // Most moves stay between the heights of their ends, and so depend on few blocks.
+        let heights = from.y.min(to.y)..=from.y.max(to.y);
+        let between = body.bounds(from.into()).union(&body.bounds(to.into()));
+        let is_plain = |found: &Move| {
+            let mut all = found.halves.iter().flat_map(|half| [half.level, half.landing]);
+            found.doors.is_empty() && all.all(|y| heights.contains(&y))
+        };
+        let found = self.rules(body, &between).move_between(from.into(), to.into());
+        if found.as_ref().is_some_and(is_plain) {
+            return found;
+        }
         self.rules(body, &body.reach(from.into(), to.xz().into()))
             .move_between(from.into(), to.into())
     }
