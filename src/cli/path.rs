@@ -82,6 +82,7 @@ pub(super) fn run(flags: &Flags) -> Result<(), Failure> {
 
     let mut out = BufWriter::new(io::stdout().lock());
     let mut summary = Summary { queries: queries.len(), ..Summary::default() };
+    world.expect(queries.iter().map(|query| &query.request));
     for query in &queries {
         let answer = world.answer(&query.request)?;
         summary.found += usize::from(answer.path.is_some());

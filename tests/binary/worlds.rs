@@ -96,6 +96,15 @@ fn damage_is_named_when_it_matters_and_the_rest_stays_usable() {
     assert_eq!(info[0]["blocks"]["minecraft:stone"], 35 * 256);
     assert_eq!(info[0]["bounds"], json!([-80, -64, -80, 15, 319, 15]));
     assert!(errors.contains(fault) && errors.contains("35 are sound"), "{errors}");
+
+    let (status, answers, errors) = run("path --world w --from -70,1,-9 --to -9,1,-9");
+    assert_eq!((status, &answers[0]["cost"], &*errors), (0, &json!(61.0), ""));
+    let (status, answers, errors) = run("path --world w --from 12,1,-2 --to -2,1,12");
+    assert_eq!((status, &answers[0]["outcome"]), (0, &json!("found")));
+    assert!(errors.starts_with("warning: ") && errors.contains(fault), "{errors}");
+    let (status, answers, errors) = run("path --world w --from -9,1,-9 --to 5,1,5");
+    assert_eq!((status, &answers[0]["outcome"]), (1, &json!("unloaded")));
+    assert!(errors.contains(fault), "{errors}");
 }
 
 #[test]

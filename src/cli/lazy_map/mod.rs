@@ -3,12 +3,17 @@
 //! A search lists the unloaded chunks that could change its answer. It is repeated until there
 //! are none, so the answer is the one that the whole world would give.
 
+mod chunks;
+mod demand;
+
 use std::collections::{BTreeMap, HashSet};
 use std::io;
 use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use self::chunks::{Chunks, Tile, corridor, tiles_around, tiles_between};
+use self::demand::Demand;
 use super::progress::Progress;
 use super::{Failure, tell};
 use crate::json::InputError;
@@ -16,7 +21,7 @@ use crate::mods::Content;
 use crate::nav::{Iteration, NavMap, NavSettings};
 use crate::pathfinding::{AStar, Answer, Outcome, Request, Start};
 use crate::world::store::{self, ChunkStore};
-use crate::world::{Block, BlockSource, Blocks, Cell, ChunkState, Column, Section};
+use crate::world::{Blocks, Cell, Section};
 
 /// For the blocks that one request reads, with an allowance for each chunk's navigation.
 const MAX_MB: usize = 2048;
@@ -26,65 +31,18 @@ const NAVIGATION_BYTES: usize = 16 << 10;
 const END_MARGIN: i32 = 12;
 const BEST_EFFORT_MARGIN: i32 = 64;
 
-/// 32 × 32 columns: a navigation tile, and a column of Vintage Story's chunks.
-type Tile = [i32; 2];
-
 pub(super) struct LazyMap<'a> {
     content: &'a Content,
     chunks: Chunks,
     map: NavMap,
     astar: AStar,
+    demand: Demand,
     /// Whether each has been told yet.
     damaged: BTreeMap<[i32; 2], (InputError, bool)>,
     unanswered: usize,
     /// Reading the world counts as neither.
     pub(super) building: Duration,
     pub(super) searching: Duration,
-}
-
-struct Chunks {
-    store: Arc<dyn ChunkStore>,
-    /// A damaged chunk is marked as unloaded.
-    blocks: Blocks,
-    read: HashSet<Tile>,
-    bytes: usize,
-}
-
-impl BlockSource for Chunks {
-    fn chunk(&self, x: i32, z: i32) -> ChunkState {
-        let is_unread = || !self.read.contains(&[x >> 5, z >> 5]);
-        match self.blocks.column(x, z) {
-            Column::Loaded(chunk) => ChunkState::Loaded(chunk.heights()),
-            Column::Unloaded => ChunkState::Unloaded,
-            Column::Absent if is_unread() && self.store.may_hold(Blocks::chunk_of(x, z)) => {
-                ChunkState::Unloaded
-            }
-            Column::Absent => ChunkState::Absent,
-        }
-    }
-
-    fn section(&self, origin: Cell) -> Section {
-        self.blocks.section(origin).cloned().unwrap_or_else(|| Section::filled(Block::air()))
-    }
-}
-
-fn tiles_between(min: Cell, max: Cell) -> impl Iterator<Item = Tile> {
-    (min.z >> 5..=max.z >> 5).flat_map(move |z| (min.x >> 5..=max.x >> 5).map(move |x| [x, z]))
-}
-
-fn tiles_around(cell: Cell, margin: i32) -> impl Iterator<Item = Tile> {
-    let shifted = |by| Cell::new(cell.x.saturating_add(by), 0, cell.z.saturating_add(by));
-    tiles_between(shifted(-margin), shifted(margin))
-}
-
-/// Along the straight line between two cells.
-fn corridor(from: Cell, to: Cell) -> impl Iterator<Item = Tile> {
-    let steps = from.x.abs_diff(to.x).max(from.z.abs_diff(to.z)) / 16 + 1;
-    (0..steps).flat_map(move |step| {
-        let (from, to, share) = (from.corner(), to.corner(), f64::from(step) / f64::from(steps));
-        let point = std::array::from_fn(|i| from[i] + (to[i] - from[i]) * share);
-        tiles_around(Cell::containing(point), END_MARGIN)
-    })
 }
 
 impl<'a> LazyMap<'a> {
@@ -100,6 +58,7 @@ impl<'a> LazyMap<'a> {
             chunks: Chunks { store, blocks, read: HashSet::new(), bytes: 0 },
             map,
             astar: AStar::default(),
+            demand: Demand::default(),
             damaged: BTreeMap::new(),
             unanswered: 0,
             building: Duration::ZERO,
@@ -136,8 +95,20 @@ impl<'a> LazyMap<'a> {
         self.read(tiles, &mut Progress::new("Reading chunks", None)).map(drop)
     }
 
+    /// Announces a batch, so that the bodies with many requests get their search aids.
+    pub(super) fn expect<'r>(&mut self, requests: impl IntoIterator<Item = &'r Request>) {
+        self.demand = Demand::of(requests.into_iter().map(|request| request.body));
+    }
+
     pub(super) fn answer(&mut self, request: &Request) -> Result<Answer, Failure> {
-        if self.store().whole().is_some() {
+        let is_whole = self.store().whole().is_some();
+        if self.demand.next_deserves_aids(&request.body, is_whole) {
+            let started = Instant::now();
+            self.map.accelerate(request.body);
+            self.map.force_update(&self.chunks);
+            self.building += started.elapsed();
+        }
+        if is_whole {
             return self.search(request);
         }
         if self.chunks.bytes > MAX_MB << 19 {
@@ -173,7 +144,7 @@ impl<'a> LazyMap<'a> {
                 && let Some(goal) = nearest.filter(|_| answer.outcome != Outcome::SearchLimit)
                 && self.blocks().section(start).is_some()
             {
-                tiles += self.read(corridor(start, goal), &mut progress)?;
+                tiles += self.read(corridor(start, goal, END_MARGIN), &mut progress)?;
                 continue;
             }
             // Without a path, the search has run into every edge. The share that is read grows
@@ -241,6 +212,7 @@ impl<'a> LazyMap<'a> {
                 }
                 let corner = Cell::new(at[0] << 4, 0, at[1] << 4);
                 self.map.area_changed(corner, corner);
+                self.demand.note_reading();
                 progress.step();
             }
             if *bytes > MAX_MB << 20 {
