@@ -2,6 +2,8 @@
 //!
 //! Strong ones respect one-way drops, and keeping them within a tile keeps an edit's cost local.
 
+use std::cell::RefCell;
+
 use super::tile::{Crossing, Graph, SIDE};
 
 const UNSET: u32 = u32::MAX;
@@ -41,6 +43,15 @@ impl Component {
 }
 
 impl Components {
+    pub(super) fn of_graph(graph: &Graph) -> Self {
+        thread_local!(static FINDER: RefCell<ComponentFinder> = RefCell::default());
+        // Taken out, so that a panic cannot leave it half used.
+        let mut finder = FINDER.take();
+        let found = finder.find(graph);
+        FINDER.set(finder);
+        found
+    }
+
     pub(super) fn bytes(&self) -> usize {
         size_of_val(&*self.of_node)
             + size_of_val(&*self.list)
@@ -75,7 +86,7 @@ impl Components {
 
 /// Tarjan's algorithm without recursion, with buffers that are kept from tile to tile.
 #[derive(Default)]
-pub(super) struct ComponentFinder {
+struct ComponentFinder {
     /// The moves of all nodes in a row, and where each node's begin.
     targets: Vec<u32>,
     first_target: Vec<u32>,
@@ -92,7 +103,7 @@ struct Call {
 }
 
 impl ComponentFinder {
-    pub(super) fn find(&mut self, graph: &Graph) -> Components {
+    fn find(&mut self, graph: &Graph) -> Components {
         let count = graph.nodes.len() as u32;
         self.targets.clear();
         self.first_target.clear();

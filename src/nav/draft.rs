@@ -13,7 +13,6 @@ use super::builder::Job;
 use super::changes::Rectangle;
 use super::class::Class;
 use super::columns::Columns;
-use super::components::ComponentFinder;
 use super::tile::SIDE;
 use super::tile_builder::TileBuilder;
 use super::{Edit, Iteration, Overlays, Tile, TilePos};
@@ -26,7 +25,6 @@ pub(super) struct State {
     overlays: Arc<Overlays>,
     classes: Vec<Draft>,
     tiles: TileBuilder,
-    components: ComponentFinder,
     versions: u64,
 }
 
@@ -68,7 +66,7 @@ impl State {
                 "A build panicked, so every tile is built anew: {}",
                 panic_message(&*panic)
             );
-            (self.classes, self.tiles, self.components) = Default::default();
+            (self.classes, self.tiles) = Default::default();
         }
 
         for Draft { class, aids, .. } in &mut self.classes {
@@ -113,16 +111,15 @@ impl State {
     fn rebuild(&mut self, class: usize, tile: TilePos, stale: Columns) {
         let Class { ticket, tiles, .. } = &self.classes[class].class;
         let old = tiles.get(tile.0).map(|old| &old.graph);
-        let graph = self.tiles.build(&self.blocks, &ticket.body, old.map(|old| (old, stale)));
-        if old != Some(graph) {
+        if let Some(graph) =
+            self.tiles.build(&self.blocks, &ticket.body, old.map(|old| (old, stale)))
+        {
             self.versions += 1;
-            let components = self.components.find(graph);
-            let built = Tile {
-                version: self.versions,
-                graph: graph.clone(),
-                components,
-                aids: Default::default(),
-            };
+            let (components, aids) = Default::default();
+            let built = Tile { version: self.versions, graph, components, aids };
+            if old.is_none() {
+                built.components();
+            }
             self.replace(class, tile, Some(Arc::new(built)), stale);
         }
     }

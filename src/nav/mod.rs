@@ -25,6 +25,7 @@ mod rules;
 mod survey;
 mod tile;
 mod tile_builder;
+mod tile_copy;
 
 pub(crate) use aids::{Bearings, Jumps, Spot, Surface};
 pub use body::{Body, BodyError};

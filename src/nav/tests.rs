@@ -63,7 +63,7 @@ fn after_random_edits_an_incremental_build_equals_a_fresh_one() {
                     .each_ref()
                     .map(|iteration| iteration.class(&body).unwrap().tile(at).unwrap());
                 assert!(
-                    patched.graph == fresh.graph && patched.components == fresh.components,
+                    patched.graph == fresh.graph && patched.components() == fresh.components(),
                     "seed {seed}, {at:?}"
                 );
             }

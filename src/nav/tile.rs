@@ -40,7 +40,7 @@ pub(crate) struct Tile {
     /// Differs between any two builds that differ.
     pub(crate) version: u64,
     pub(crate) graph: Graph,
-    pub(crate) components: Components,
+    pub(super) components: OnceLock<Components>,
     /// They follow from the graph alone, so the builder may add them at any time.
     pub(crate) aids: OnceLock<Box<TileAids>>,
 }
@@ -76,7 +76,22 @@ pub(super) struct ExtraMove {
     pub(super) cost: u32,
 }
 
+/// The column of the grid that lies in a direction from another.
+pub(super) fn neighbour(column: usize, [x, z]: [i32; 2]) -> usize {
+    column.wrapping_add_signed((z * GRID as i32 + x) as isize)
+}
+
 impl Tile {
+    /// After an edit they are found only when a search needs them, which is rarely before the
+    /// tile's next edit.
+    pub(crate) fn components(&self) -> &Components {
+        self.components.get_or_init(|| Components::of_graph(&self.graph))
+    }
+
+    pub(crate) fn has_components(&self) -> bool {
+        self.components.get().is_some()
+    }
+
     pub(super) fn bytes(&self) -> usize {
         let Graph { starts, nodes, feet, tolls, extras } = &self.graph;
         let arrays = [
@@ -88,7 +103,7 @@ impl Tile {
         ];
         size_of::<Self>()
             + arrays.iter().sum::<usize>()
-            + self.components.bytes()
+            + self.components.get().map_or(0, Components::bytes)
             + self.aids.get().map_or(0, |aids| aids.bytes())
     }
 }

@@ -7,7 +7,7 @@ use super::columns::Columns;
 use super::gaps::{self, Gap, Verdict};
 use super::rules::Stance;
 use super::survey::{Survey, is_plain};
-use super::tile::{ExtraMove, GRID, Graph, MAX_STANCES_IN_COLUMN};
+use super::tile::{ExtraMove, GRID, Graph, MAX_STANCES_IN_COLUMN, neighbour};
 use super::{Body, COST_UNIT, DIRECTIONS, MOVE_COSTS, Node, Piece, Rules, TilePos};
 use crate::world::{Blocks, EPSILON};
 
@@ -31,44 +31,47 @@ pub(super) struct TileBuilder {
     graph: Graph,
 }
 
-fn neighbour(column: usize, [x, z]: [i32; 2]) -> usize {
-    column.wrapping_add_signed((z * GRID as i32 + x) as isize)
-}
-
 impl TileBuilder {
     pub(super) fn start_tile(&mut self, blocks: &Blocks, tile: TilePos) {
         self.tile = tile;
         self.survey.start(blocks, tile);
     }
 
-    /// The tile's graph for one body. Given the old graph, only `stale` columns are redone.
+    /// The tile's graph for one body. Given the old graph, only `stale` columns are redone, and
+    /// the result is `None` if that changes nothing.
     pub(super) fn build(
         &mut self,
         blocks: &Blocks,
         body: &Body,
         old: Option<(&Graph, Columns)>,
-    ) -> &Graph {
+    ) -> Option<Graph> {
         let stale = old.map_or(Columns::ALL, |(_, stale)| stale);
-        let kept = |column| old.filter(|_| !stale.contains(column)).map(|(graph, _)| graph);
-        self.profile(blocks, body, stale.with_neighbours());
+        let (old, around) = (old.map(|(graph, _)| graph), stale.with_neighbours());
+        self.profile(blocks, body, around);
 
-        let Graph { starts, nodes, feet, tolls, extras } = &mut self.graph;
-        _ = (starts.clear(), nodes.clear(), feet.clear(), tolls.clear(), extras.clear());
+        let mut starts = Vec::with_capacity(GRID * GRID + 1);
         let mut count = 0;
         for (column, profile) in self.profiles.iter().enumerate() {
             starts.push(count);
-            count +=
-                kept(column).map_or(profile.stances.len(), |old| old.column(column).len()) as u32;
+            let kept = old.filter(|_| !stale.contains(column));
+            count += kept.map_or(profile.stances.len(), |old| old.column(column).len()) as u32;
         }
         starts.push(count);
+        self.graph = Graph::with_room(starts);
 
-        for column in 0..GRID * GRID {
-            match kept(column) {
-                Some(old) => self.copy_column(old, column),
-                None => self.make_column(blocks, body, column),
+        // A step spans just the rows beside its own, so only rows near a stale one change at all.
+        for (z, row) in around.0.into_iter().enumerate() {
+            let columns = z * GRID..(z + 1) * GRID;
+            match old {
+                Some(old) if row == 0 => self.graph.copy_columns(old, columns),
+                _ => columns.for_each(|column| match old.filter(|_| !stale.contains(column)) {
+                    Some(old) => self.graph.copy_and_relink_column(old, column),
+                    None => self.make_column(blocks, body, column),
+                }),
             }
         }
-        &self.graph
+        let graph = std::mem::take(&mut self.graph);
+        old.is_none_or(|old| graph.differs_within(old, stale)).then_some(graph)
     }
 
     fn anchor(&self, column: usize) -> [i32; 2] {
@@ -79,7 +82,7 @@ impl TileBuilder {
     fn profile(&mut self, blocks: &Blocks, body: &Body, wanted: Columns) {
         self.stances.clear();
         self.gaps.clear();
-        self.profiles.clear();
+        // Those that are not wanted are left over from earlier, and never read.
         self.profiles.resize(GRID * GRID, Profile::default());
         for column in wanted.iter() {
             let anchor = self.anchor(column);
@@ -99,27 +102,6 @@ impl TileBuilder {
                 stances: first_stance..self.stances.len(),
                 gaps: plain.then_some(first_gap..self.gaps.len()),
             };
-        }
-    }
-
-    fn copy_column(&mut self, old: &Graph, column: usize) {
-        let graph = &mut self.graph;
-        let shift = |column: usize| graph.starts[column].wrapping_sub(old.starts[column]);
-        for index in old.column(column) {
-            let mut node = old.nodes[index as usize];
-            for (step, direction) in
-                node.steps.iter_mut().zip(DIRECTIONS).filter(|(step, _)| **step != 0)
-            {
-                *step += shift(neighbour(column, direction)).wrapping_sub(shift(column)) as i16;
-            }
-            graph.extras.extend(old.extras_of(index).iter().map(|extra| ExtraMove {
-                from: index.wrapping_add(shift(column)),
-                to: extra.to.wrapping_add(shift(old.nodes[extra.to as usize].column())),
-                cost: extra.cost,
-            }));
-            graph.nodes.push(node);
-            graph.feet.push(old.feet[index as usize]);
-            graph.tolls.push(old.tolls[index as usize]);
         }
     }
 

@@ -54,7 +54,7 @@ impl Connectivity {
         goals: &[NodeId],
     ) -> Verdict {
         let is_roomy = |(tile, component): ComponentId| {
-            class.tile(tile).is_some_and(|tile| tile.components.get(component).size >= ROOMY)
+            class.tile(tile).is_some_and(|tile| tile.components().get(component).size >= ROOMY)
         };
         if goals.iter().filter_map(|goal| component_of(class, *goal)).any(is_roomy) {
             return Verdict::Unknown;
@@ -130,7 +130,7 @@ impl Connectivity {
 
     fn visit(&mut self, class: ClassView, end: End, (at, component): ComponentId) {
         let Some(tile) = class.tile(at) else { return };
-        self.sides[end as usize].leaks |= tile.components.get(component).frontier;
+        self.sides[end as usize].leaks |= tile.components().get(component).frontier;
         match end {
             End::Start => self.follow_forward(class, tile, (at, component)),
             End::Goal => self.follow_backward(class, tile, (at, component)),
@@ -160,29 +160,32 @@ impl Connectivity {
     }
 
     fn follow_forward(&mut self, class: ClassView, tile: &Tile, (at, component): ComponentId) {
-        tile.components.successors(component).for_each(|next| self.reach(End::Start, (at, next)));
-        for exits in tile.components.exits_of(component).chunk_by(|a, b| a.1.side == b.1.side) {
+        tile.components().successors(component).for_each(|next| self.reach(End::Start, (at, next)));
+        for exits in tile.components().exits_of(component).chunk_by(|a, b| a.1.side == b.1.side) {
             let beyond = at.offset(exits[0].1.side.map(i32::from));
-            let Some(Tile { graph, components, .. }) = class.tile(beyond) else { continue };
+            let Some(next) = class.tile(beyond) else { continue };
             for &(_, crossing) in exits {
-                self.reach(End::Start, (beyond, components.of(graph.arrival(crossing))));
+                self.reach(
+                    End::Start,
+                    (beyond, next.components().of(next.graph.arrival(crossing))),
+                );
             }
         }
     }
 
     fn follow_backward(&mut self, class: ClassView, tile: &Tile, (at, component): ComponentId) {
-        tile.components
+        tile.components()
             .predecessors(component)
             .for_each(|earlier| self.reach(End::Goal, (at, earlier)));
         for side in
-            DIRECTIONS.into_iter().filter(|side| tile.components.get(component).borders(*side))
+            DIRECTIONS.into_iter().filter(|side| tile.components().get(component).borders(*side))
         {
             let Some(beyond) = class.tile(at.offset(side)) else { continue };
             let toward_us = side.map(|offset| -offset as i8);
-            self.sides[End::Goal as usize].work += beyond.components.exits().len() as u32 / 8;
-            for &(from, crossing) in beyond.components.exits() {
+            self.sides[End::Goal as usize].work += beyond.components().exits().len() as u32 / 8;
+            for &(from, crossing) in beyond.components().exits() {
                 if crossing.side == toward_us
-                    && tile.components.of(tile.graph.arrival(crossing)) == component
+                    && tile.components().of(tile.graph.arrival(crossing)) == component
                 {
                     self.reach(End::Goal, (at.offset(side), from));
                 }
@@ -208,5 +211,5 @@ impl Side {
 }
 
 fn component_of(class: ClassView, node: NodeId) -> Option<ComponentId> {
-    Some((node.tile, class.tile(node.tile)?.components.of(node.index)))
+    Some((node.tile, class.tile(node.tile)?.components().of(node.index)))
 }

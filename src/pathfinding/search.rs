@@ -6,15 +6,14 @@ use super::frontier::{Buffers, Frontier, Progress, Reached};
 use super::queries::distance;
 use super::target::{Bank, Beyond, Bounds, Target, ViaLinks};
 use super::{Answer, Goal, Outcome, Request};
-use crate::nav::{Bearings, ClassView, NodeId};
+use crate::nav::{Bearings, ClassView, NodeId, Tile};
 use crate::world::{Cell, Random};
 
 /// How many nodes are expanded between two looks for a cancel.
 const SLICE: u32 = 1024;
 /// How many are expanded before the first look for a proof that the goal is shut off.
 const FIRST_WALK: u32 = 8 * SLICE;
-/// Landmarks do not know of a pen that was closed after they were built, so a guided search takes
-/// its first look early.
+/// How many are expanded before a glance at the goal's surroundings that was put off.
 const FIRST_SLICE: u32 = 64;
 /// The least work given to the walk that tells "no path" from "not found within the budget".
 const LAST_WALK: u32 = 20_000;
@@ -43,9 +42,8 @@ enum Step {
 }
 
 impl<T: Target> Frontier<'_, T> {
-    fn run_slice(&mut self, request: &Request, cancelled: &dyn Fn() -> bool) -> Step {
+    fn run_slice(&mut self, slice: u32, request: &Request, cancelled: &dyn Fn() -> bool) -> Step {
         let budget = request.search_depth.unwrap_or(u32::MAX);
-        let slice = if self.expanded == 0 && self.guide.is_some() { FIRST_SLICE } else { SLICE };
         match self.run(self.expanded.saturating_add(slice).min(budget)) {
             Progress::Arrived(arrival) => Step::Arrived(arrival),
             Progress::Exhausted if self.too_costly => Step::Ended(Outcome::SearchLimit),
@@ -60,7 +58,7 @@ impl<T: Target> Frontier<'_, T> {
     /// Goes on until nothing is left, and tells why it stopped.
     fn flood(&mut self, request: &Request, cancelled: &dyn Fn() -> bool) -> Outcome {
         loop {
-            match self.run_slice(request, cancelled) {
+            match self.run_slice(SLICE, request, cancelled) {
                 Step::Unfinished => {}
                 Step::Ended(outcome) => return outcome,
                 Step::Arrived(_) | Step::Cancelled => return Outcome::SearchLimit,
@@ -125,10 +123,14 @@ impl Search<'_> {
                 class.bearings_of(*start).is_some_and(|start| start.bound_to(goal).is_none())
             })
         };
+        // A glance is put off where it is unlikely to help, or would have to find components first.
+        let is_ready = |goal: &NodeId| class.tile(goal.tile).is_some_and(Tile::has_components);
+        let glances_at_once = target.nodes().is_none_or(|goals| {
+            guide.is_none_or(|goal| !goal.is_on_mainland()) && goals.iter().all(is_ready)
+        });
         let mut verdict = match (&guide, target.nodes()) {
             (Some(goal), _) if is_hopeless(goal) => Verdict::Unreachable,
-            (Some(goal), _) if goal.is_on_mainland() => Verdict::Unknown,
-            (_, Some(goals)) => self.connectivity.glance(class, starts, goals),
+            (_, Some(goals)) if glances_at_once => self.connectivity.glance(class, starts, goals),
             _ => Verdict::Unknown,
         };
         if verdict == Verdict::Unreachable && !request.best_effort {
@@ -140,9 +142,9 @@ impl Search<'_> {
         frontier.window = self.window.filter(|_| class.has_aids && !request.best_effort);
         frontier.guide = guide;
         // Each walk may cost a fraction of what the search has cost so far.
-        let mut next_walk = if guide.is_some() { FIRST_SLICE } else { FIRST_WALK };
+        let mut next_walk = if glances_at_once { FIRST_WALK } else { FIRST_SLICE };
         let outcome = loop {
-            let outcome = match frontier.run_slice(request, cancelled) {
+            let outcome = match frontier.run_slice(next_walk.min(SLICE), request, cancelled) {
                 Step::Arrived(arrival) => {
                     return frontier
                         .conclude(Answer::found(frontier.path(arrival), frontier.expanded));
@@ -154,9 +156,10 @@ impl Search<'_> {
                 Step::Ended(outcome) => Some(outcome),
                 Step::Unfinished => None,
             };
+            let is_due = frontier.expanded >= next_walk;
             if let Some(goals) = target.nodes()
                 && verdict == Verdict::Unknown
-                && (outcome.is_some() || frontier.expanded >= next_walk)
+                && (outcome.is_some() || is_due)
             {
                 let work = if outcome.is_some() {
                     frontier.expanded.max(LAST_WALK)
@@ -169,6 +172,8 @@ impl Search<'_> {
                     }
                     _ => self.connectivity.walk(class, starts, goals, work),
                 };
+            }
+            if is_due {
                 next_walk = frontier.expanded.saturating_mul(4).max(FIRST_WALK);
             }
             if verdict == Verdict::Unreachable && (outcome.is_some() || !request.best_effort) {

@@ -23,7 +23,8 @@ pub(crate) struct TileAids {
 }
 
 impl TileAids {
-    fn of(Tile { graph, components, .. }: &Tile) -> Self {
+    fn of(tile: &Tile) -> Self {
+        let (graph, components) = (&tile.graph, tile.components());
         Self { jumps: jumps::find(graph), surface: Surface::of(graph, components) }
     }
 

@@ -33,7 +33,7 @@ pub(in crate::nav::aids) fn samples(class: ClassView, draft: &Draft) -> Vec<Samp
         samples.extend(nodes.map(|(index, node)| Sample {
             node: NodeId { tile: at, index },
             place: [corner[0] + f64::from(node.x), corner[1] + f64::from(node.z)],
-            component_size: tile.components.get(tile.components.of(index)).size,
+            component_size: tile.components().get(tile.components().of(index)).size,
             bearings: table[index as usize],
         }));
     }
