@@ -10,7 +10,7 @@ use clap::Args;
 use super::lazy_map::LazyMap;
 use super::mod_flags::ModFlags;
 use super::{Failure, tell};
-use crate::mods::{Content, Query};
+use crate::mods::{BodyOptions, Content, Query};
 use crate::nav::guesses_around;
 use crate::pathfinding::Answer;
 
@@ -27,9 +27,26 @@ pub(super) struct WorldFlags {
 }
 
 impl WorldFlags {
-    pub(super) fn open<'a>(&self, content: &'a Content) -> Result<LazyMap<'a>, Failure> {
+    pub(super) fn open<'a>(
+        &self,
+        content: &'a Content,
+        body: &BodyOptions,
+    ) -> Result<LazyMap<'a>, Failure> {
         let mut world = LazyMap::open(&self.world, content)?;
         content.apply_overlays(None, world.map());
+        let map = &*world.map();
+        let links = map.links().flat_map(|(_, link)| link.layers());
+        let used: BTreeSet<_> =
+            links.chain(map.regions().flat_map(|(_, region)| region.layers())).collect();
+        // A mistyped layer would silently give the answer for none.
+        for layer in body.include.iter().chain(&body.exclude).flatten().map(|layer| layer.trim()) {
+            if !layer.is_empty() && !used.contains(&layer.to_lowercase()) {
+                tell(
+                    "warning",
+                    &format!("no link or region of the mods has the layer {layer:.60}"),
+                );
+            }
+        }
         Ok(world)
     }
 }

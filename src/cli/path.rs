@@ -67,7 +67,7 @@ pub(super) fn run(flags: &Flags) -> Result<(), Failure> {
     let template = Query::default().with_body(&flags.body, &content);
     let template =
         template.and_then(|query| query.with_search(&flags.search)).map_err(Failure::Usage)?;
-    let mut world = flags.world.open(&content)?;
+    let mut world = flags.world.open(&content, &flags.body)?;
     let random = flags.random.map(|radius| Goal::Random { radius, seed: flags.seed });
     let queries = match (&flags.queries, flags.from.zip(flags.to.map(Goal::Cell).or(random))) {
         (Some(path), _) => queries::read(path, &template, &content, world.store().bounds().1)?,

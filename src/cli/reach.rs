@@ -58,7 +58,7 @@ struct Report<'a> {
 pub(super) fn run(flags: &Flags) -> Result<(), Failure> {
     let content = flags.world.mods.load()?;
     let mut query = Query::default().with_body(&flags.body, &content).map_err(Failure::Usage)?;
-    let mut world = flags.world.open(&content)?;
+    let mut world = flags.world.open(&content, &flags.body)?;
     query = query.between(flags.from, Goal::Everywhere);
     let mut flood = query.request.clone().explained();
     flood.search_depth = flags.search_depth.or(inquiry::flood_budget(&world));

@@ -30,7 +30,7 @@ pub(super) struct Flags {
 pub(super) fn run(flags: &Flags) -> Result<(), Failure> {
     let (content, &Flags { near, radius, .. }) = (flags.world.mods.load()?, flags);
     let query = Query::default().with_body(&flags.body, &content).map_err(Failure::Usage)?;
-    let (body, mut world) = (query.request.body, flags.world.open(&content)?);
+    let (body, mut world) = (query.request.body, flags.world.open(&content, &flags.body)?);
     let shifted = |by| Cell::new(near.x.saturating_add(by), near.y, near.z.saturating_add(by));
     world.load(shifted(-radius - body.cells()), shifted(radius + body.cells()))?;
     world.map().prepare(body);

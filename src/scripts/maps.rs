@@ -14,6 +14,8 @@ use crate::world::{BlockSource, Cell, ChunkState, Section};
 
 const MAX_MAPS: usize = 4;
 const MAX_SIDE: u32 = 256;
+/// For a map that a script has the tick thread build.
+const MAX_SIDE_IN_SYNC: u32 = 64;
 /// The news holds no more changes than this, so with as many, some may be missing.
 const FULL_NEWS: usize = 4096;
 
@@ -34,6 +36,10 @@ struct Part<'a>(&'a dyn BlockSource, (Cell, Cell));
 
 fn touches((min, max): (Cell, Cell), x: i32, z: i32) -> bool {
     (min.x >> 4..=max.x >> 4).contains(&(x >> 4)) && (min.z >> 4..=max.z >> 4).contains(&(z >> 4))
+}
+
+fn is_wider((from, to): (Cell, Cell), side: u32) -> bool {
+    from.x.abs_diff(to.x).max(from.z.abs_diff(to.z)) >= side
 }
 
 impl BlockSource for Part<'_> {
@@ -71,7 +77,6 @@ impl OwnMaps {
         &mut self,
         name: String,
         (from, to): (Cell, Cell),
-        use_async_iterations: bool,
         simulation: &mut Simulation,
     ) -> mlua::Result<()> {
         let refusal = if self.0.contains_key(&name) {
@@ -79,11 +84,12 @@ impl OwnMaps {
         } else if self.0.len() >= MAX_MAPS {
             Some(format!("more maps than the limit of {MAX_MAPS}"))
         } else {
-            (from.x.abs_diff(to.x).max(from.z.abs_diff(to.z)) >= MAX_SIDE)
+            is_wider((from, to), MAX_SIDE)
                 .then(|| format!("a map is wider than the limit of {MAX_SIDE} blocks"))
         };
         refusal.map_or(Ok(()), |cause| Err(Error::runtime(cause)))?;
         let land = simulation.stage.load_area(from, to).map_err(Error::runtime)?;
+        let use_async_iterations = simulation.stage.map.use_async_iterations();
         let map = NavMap::new(&NavSettings { use_async_iterations });
         // The limit on a script's open requests is the only cap that this queue needs.
         let settings =
@@ -95,6 +101,17 @@ impl OwnMaps {
             .map_err(Error::external)?;
         let corners = from.span(to);
         self.0.insert(name, OwnMap { map, queue, _worker: worker, corners, land, is_read: false });
+        Ok(())
+    }
+
+    pub(super) fn set_async(&mut self, name: &str, enabled: bool) -> mlua::Result<()> {
+        let own = self.0.get_mut(name).ok_or_else(|| unknown(name))?;
+        if !enabled && is_wider(own.corners, MAX_SIDE_IN_SYNC) {
+            return Err(Error::runtime(format!(
+                "a map without async iterations is wider than the limit of {MAX_SIDE_IN_SYNC} blocks"
+            )));
+        }
+        own.map.set_use_async_iterations(enabled);
         Ok(())
     }
 

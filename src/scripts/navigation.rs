@@ -40,10 +40,7 @@ pub(super) fn define(api: &Api) -> mlua::Result<()> {
         with_map(lua, map.as_deref(), |map, _| Ok(map.use_async_iterations()))
     })?;
     api.define("set_use_async_iterations", |lua, (map, enabled): (String, bool)| {
-        with_map(lua, Some(&map), |map, _| {
-            map.set_use_async_iterations(enabled);
-            Ok(())
-        })
+        hooks(lua, |hooks| hooks.maps.set_async(&map, enabled))
     })
 }
 
@@ -82,8 +79,10 @@ fn add_map(lua: &Lua, (map, part): (String, Table)) -> mlua::Result<()> {
     let (corners, asked) =
         ((part.cell("from")?, part.cell("to")?), part.get::<Option<bool>>("use_async_iterations")?);
     simulation(lua, |simulation| {
-        let in_background = asked.unwrap_or(simulation.stage.map.use_async_iterations());
-        hooks(lua, |hooks| hooks.maps.add(map, corners, in_background, simulation))
+        hooks(lua, |hooks| {
+            hooks.maps.add(map.clone(), corners, simulation)?;
+            asked.map_or(Ok(()), |enabled| hooks.maps.set_async(&map, enabled))
+        })
     })
 }
 

@@ -5,6 +5,7 @@ use mlua::{Error, Function, IntoLua, Lua, Table, Value};
 
 use super::api::{Api, hooks, simulation};
 use super::maps::with_map;
+use super::sandbox::Watchdog;
 use super::values::{self, Fields, Point};
 use crate::mods::{BodyOptions, Query, SearchOptions};
 use crate::nav::{Body, Edit, Iteration};
@@ -184,9 +185,10 @@ fn ask(
 }
 
 /// Calls back for every question that has its answer.
-pub(super) fn deliver(lua: &Lua) -> mlua::Result<()> {
+pub(super) fn deliver(lua: &Lua, watchdog: &Watchdog) -> mlua::Result<()> {
     let mut answered = Vec::new();
     for mut question in hooks(lua, |hooks| std::mem::take(&mut hooks.questions)) {
+        watchdog.check()?;
         question.begin(lua)?;
         match question.answer(lua)? {
             Some(answer) => answered.push((question.callback.clone(), answer)),

@@ -89,7 +89,7 @@ impl Script {
             for (name, iteration) in own_maps {
                 self.emit("map_changed", || Ok((iteration, name.as_str())))?;
             }
-            questions::deliver(lua)?;
+            questions::deliver(lua, &self.watchdog)?;
             errands::deliver(lua, &self.modid)?;
             for happening in &news.happenings {
                 match happening {

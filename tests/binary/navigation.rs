@@ -134,6 +134,8 @@ fn a_scripts_own_maps_have_their_own_links_and_modes() {
         "host.add_map('draft', {from = at(0, 0, 0), to = at(15, 0, 15), use_async_iterations = false})
         host.add_map('other', {from = at(0, 0, 0), to = at(15, 0, 15)})
         print('async', host.use_async_iterations(), host.use_async_iterations('draft'), host.use_async_iterations('other'))
+        host.add_map('wide', {from = at(0, 0, 0), to = at(64, 0, 0)})
+        print('too wide', (pcall(host.set_use_async_iterations, 'wide', false)))
         host.set_link('portal', {from = at(0, 0, 5), to = at(5, 0, 5)}, 'draft')
         host.force_update(function()
             pen()
@@ -141,7 +143,7 @@ fn a_scripts_own_maps_have_their_own_links_and_modes() {
             ask('other', {map = 'other'})
             ask('server', {})
         end, 'other')",
-        &["async true false true", "draft found 1", "other unreachable", "server unreachable"],
+        &["async true false true", "too wide false", "draft found 1", "other unreachable", "server unreachable"],
     );
 }
 

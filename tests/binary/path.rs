@@ -133,12 +133,17 @@ fn explain_names_the_obstacle_and_best_effort_leads_up_to_it() {
 
 #[test]
 fn a_mods_links_and_regions_hold_for_the_requests_with_their_layers() {
-    let burrowed = json_on_farm(&format!("path {WOLF_TO_HENS} --include Diggers,other"));
+    let burrowed = json_on_farm(&format!("path {WOLF_TO_HENS} --include Diggers,indoors"));
     let last = burrowed["waypoints"].as_array().unwrap().len() - 1;
     assert_eq!(
         burrowed["links"],
         json!([{"waypoint": last, "name": "burrow", "kind": "teleport"}])
     );
+
+    let mistyped = "path --world samples/farm.json --from 0,2,0 --to 1,2,0 --exclude indors";
+    let output =
+        program().current_dir(env!("CARGO_MANIFEST_DIR")).args(mistyped.split(' ')).output();
+    assert!(String::from_utf8(output.unwrap().stderr).unwrap().contains("has the layer indors"));
 
     let takes_the_lane = |flags: &str| {
         let answer = json_on_farm(&format!("path --from 0,2,8 --to 33,2,9 {flags}"));
