@@ -14,8 +14,15 @@ use serde_json::{Value, json};
 const TOKEN: &str = "benchmark";
 const REQUESTS: usize = 10_000;
 const MEASURE_FOR: Duration = Duration::from_secs(4);
-/// Connections, and requests in a batch.
-const LOADS: [(usize, usize); 4] = [(1, 1), (1, 100), (1, 1000), (4, 1000)];
+/// About one near goal in eight lies beyond water or a cliff, and costs more than this to reach.
+const SHORT: f64 = 40.0;
+/// Each with its greatest cost, and the connections and batch sizes to try.
+const WORKLOADS: [(&str, f64, &[Load]); 2] = [
+    ("short", SHORT, &[(1, 1), (1, 100), (1, 1000), (4, 1000)]),
+    ("with detours", f64::INFINITY, &[(4, 1000)]),
+];
+
+type Load = (usize, usize);
 
 struct Server {
     process: Child,
@@ -85,11 +92,11 @@ impl Connection {
 }
 
 /// Requests of a wolf, to goals 8 to 32 blocks away that it can reach.
-fn short_paths(server: &Server) -> Vec<Value> {
+fn requests(server: &Server, most_cost: f64) -> Vec<Value> {
     let mut random = Pcg64Mcg::seed_from_u64(1);
     let mut between =
         |low: f64, high: f64| low + (high - low) * f64::from(random.next_u32()) / 2f64.powi(32);
-    let (mut requests, mut waypoints) = (Vec::new(), 0);
+    let mut requests = Vec::new();
     while requests.len() < REQUESTS {
         let candidates = (0..1000).map(|_| {
             let (x, z, distance) = (between(40.0, 470.0), between(40.0, 470.0), between(8.0, 32.0));
@@ -99,22 +106,18 @@ fn short_paths(server: &Server) -> Vec<Value> {
             json!({"from": from, "to": to, "creature": "wolf"})
         });
         let answers = server.json("POST /api/path", &candidates.collect());
-        for path in
-            answers.as_array().into_iter().flatten().filter_map(|one| one["waypoints"].as_array())
-        {
+        for answer in answers.as_array().into_iter().flatten() {
             // Ends on the ground, as a game would send them.
             let cell =
                 |point: &Value| [0, 1, 2].map(|axis| point[axis].as_f64().unwrap_or(0.0) as i32);
-            if let ([first, .., last], true) = (&path[..], requests.len() < REQUESTS) {
+            if let Some([first, .., last]) = answer["waypoints"].as_array().map(Vec::as_slice)
+                && answer["cost"].as_f64().is_some_and(|cost| cost <= most_cost)
+            {
                 requests.push(json!({"from": cell(first), "to": cell(last), "creature": "wolf"}));
-                waypoints += path.len();
             }
         }
     }
-    println!(
-        "{REQUESTS} requests, with {:.1} waypoints on average\n",
-        waypoints as f64 / REQUESTS as f64
-    );
+    requests.truncate(REQUESTS);
     requests
 }
 
@@ -125,40 +128,45 @@ fn flood(mut connection: Connection, bodies: &[String], began: Instant) -> usize
     answers.map(|answer| answer.matches(r#""outcome":"found""#).count()).sum()
 }
 
+/// The last three cells of a row.
+fn measure(server: &Server, requests: &[Value], (connections, batch): Load) -> String {
+    let status = || server.json("GET /api/status", &Value::Null);
+    let bodies: Vec<_> = requests.chunks(batch).map(|part| json!(part).to_string()).collect();
+    let (before, began) = (status(), Instant::now());
+    let found: usize = thread::scope(|scope| {
+        let clients =
+            (0..connections).map(|_| scope.spawn(|| flood(server.connect(), &bodies, began)));
+        clients.collect::<Vec<_>>().into_iter().map(|client| client.join().expect("it ends")).sum()
+    });
+    let (rate, after) = (found as f64 / began.elapsed().as_secs_f64(), status());
+    let gain = |field: &str| {
+        let read =
+            |status: &Value| status.pointer(field).and_then(Value::as_f64).expect("a number");
+        read(&after) - read(&before)
+    };
+    let dropped =
+        ["stale", "far", "overflow"].map(|why| gain(&format!("/pathfinding/dropped/{why}")));
+    format!(
+        "{rate:.0} | {:.1} | {}",
+        gain("/ticks") / gain("/seconds"),
+        dropped.iter().sum::<f64>()
+    )
+}
+
 fn main() {
     let data = tempfile::tempdir().expect("there is a folder for temporary files");
     let server = Server::start(&data);
-    let requests = short_paths(&server);
-    println!("| connections | batch | paths found a second | ticks a second | tasks dropped |");
-    println!("| --- | --- | --- | --- | --- |");
-    for (connections, batch) in LOADS {
-        let bodies: Vec<_> = requests.chunks(batch).map(|part| json!(part).to_string()).collect();
-        let (before, began) = (server.json("GET /api/status", &Value::Null), Instant::now());
-        let found: usize = thread::scope(|scope| {
-            let clients =
-                (0..connections).map(|_| scope.spawn(|| flood(server.connect(), &bodies, began)));
-            clients
-                .collect::<Vec<_>>()
-                .into_iter()
-                .map(|client| client.join().expect("it ends"))
-                .sum()
-        });
-        let (rate, after) = (
-            found as f64 / began.elapsed().as_secs_f64(),
-            server.json("GET /api/status", &Value::Null),
-        );
-        let gain = |field: &str| {
-            let read = |status: &Value| {
-                status.pointer(field).and_then(Value::as_f64).expect("it is a number")
-            };
-            read(&after) - read(&before)
-        };
-        let dropped =
-            ["stale", "far", "overflow"].map(|why| gain(&format!("/pathfinding/dropped/{why}")));
-        let ticks = gain("/ticks") / gain("/seconds");
-        println!(
-            "| {connections} | {batch} | {rate:.0} | {ticks:.1} | {} |",
-            dropped.iter().sum::<f64>()
-        );
+    println!("| paths | connections | batch | found a second | ticks a second | tasks dropped |");
+    println!("| --- | --- | --- | --- | --- | --- |");
+    for (name, most_cost, loads) in WORKLOADS {
+        let requests = requests(&server, most_cost);
+        for &load in loads {
+            println!(
+                "| {name} | {} | {} | {} |",
+                load.0,
+                load.1,
+                measure(&server, &requests, load)
+            );
+        }
     }
 }

@@ -17,6 +17,8 @@ const VILLAGER_COLOUR = "111,227,210";
 const server = new Server("--size 96 --bots 0 --spawn wolf=0", {
   "stratum.json": CONFIG,
   "Mods/odd/modinfo.json": JSON.stringify({ type: "content", modid: "odd", name: MARKUP, version: `1.0.0-${MARKUP}` }),
+  // Without AI tasks, it goes only where it is sent.
+  "Mods/odd/assets/odd/entities/villager.json": '{"code": "villager", "hitboxSize": {"x": 0.6, "y": 1.8}}',
   "Mods/odd/assets/odd/entities/odd.json": JSON.stringify({ code: MARKUP, hitboxSize: { x: 0.6, y: 0.6 } }),
 });
 /** @type {import("playwright-core").Browser} */
@@ -95,38 +97,23 @@ test("the land, the charts and the ten settings appear", async () => {
 
 test("a creature moves across the map, and a click shows what it does", async () => {
   await server.command("/fill woodenfence-oak-empty-free 10,201,23 30,201,23", "Filled 21 cells");
-  await server.command("/entity spawn villager 11,201,24", "Spawned 1 ");
-  const columns = Array.from({ length: 42 }, (_, index) => [10 + (index >> 1), 24 + (index & 1)]);
-  const seen = new Set();
-  await eventually("it was drawn in three places", async () => {
-    server.process.stdin.write(`/entity goto 1 ${seen.has(29) ? 11 : 29},201,24\n`);
-    for (const [x, z] of columns) if ((await colourAt(x, z)) === VILLAGER_COLOUR) seen.add(x);
-    return seen.size >= 3;
-  });
-  await eventually("a click hit it", async () => {
-    const [{ position }] = await (await fetch(`${server.url}/api/entities`)).json();
-    await click("Inspect", position[0] - 0.5, position[2] - 0.5);
-    return page
-      .locator("#selection")
-      .waitFor({ timeout: 1000 })
-      .then(
-        () => true,
-        () => false,
-      );
-  });
-  await shows("#selection-title", "villager");
-  await shows("#selection-why", "task");
-  const facts = await page.locator("#selection-facts").textContent();
-  server.process.stdin.write(`/entity goto 1 ${Number.parseFloat(facts ?? "") > 20 ? 11 : 29},201,24\n`);
-  await eventually(
-    "its position changed",
-    async () => (await page.locator("#selection-facts").textContent()) !== facts,
-  );
-  await server.command("/entity remove 1", "Removed 1 ");
+  await server.command("/entity spawn odd:villager 11,201,24", "Spawned 1 ");
+  await eventually("it was drawn at its start", async () => (await colourAt(11, 24)) === VILLAGER_COLOUR);
+  await click("Inspect", 11, 24);
+  await shows("#selection-title", "odd:villager #1");
+  await shows("#selection-facts", "11.5, 201.0, 24.5");
+
+  await server.command("/entity goto 1 29,201,24", "Entity 1 has arrived");
+  await shows("#selection-facts", "29.5, 201.0, 24.5");
+  await eventually("it was drawn at its goal", async () => (await colourAt(29, 24)) === VILLAGER_COLOUR);
+  assert.notEqual(await colourAt(11, 24), VILLAGER_COLOUR);
+
+  await server.command("/entity goto 1 20,201,19", "Entity 1 has no path");
+  await shows("#selection-why", /no path|unreachable/);
 });
 
 test("markup in the name of a mod or a creature shows as text", async () => {
-  await server.command("/entity spawn odd:* 28,201,16", "Spawned 2 ");
+  await server.command("/entity spawn odd:<* 28,201,16", "Spawned 2 ");
   await shows("#legend", MARKUP);
   await click("Inspect", 28, 16);
   await shows("#selection-title", MARKUP);

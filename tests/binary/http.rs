@@ -71,6 +71,7 @@ fn edits_and_paths_load_the_land_that_they_need() {
     assert_eq!(client.post("/api/path", &request)["cost"], 10.0);
     let far = client.post("/api/path", &json!({"from": [7000, 250, 7000], "random": 20}));
     assert_eq!((&far["outcome"], far.get("provisional")), (&json!("found"), None), "{far}");
+    server.command("/getblock 2147483647,0,2147483647", "is outside the world");
     server.command("/getblock 900,255,7000", "900,255,7000 is game:air");
 }
 

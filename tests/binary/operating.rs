@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::io::{Read, Write};
-use std::process::Stdio;
+use std::process::{Command, Stdio};
 
 use crate::running::{Running, config, eventually, program};
 
@@ -85,6 +85,23 @@ fn sighup_reloads_and_the_server_goes_on() {
     server.expect("Reloaded the config on SIGHUP");
     server.command("/stop", "Stopping");
     server.report();
+}
+
+#[cfg(unix)]
+#[test]
+fn a_signal_ends_a_start_that_would_take_for_ever() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |script: &str| Command::new("sh").current_dir(&folder).args(["-c", script]).status();
+    assert!(run("mkfifo serverconfig.json").unwrap().success());
+    let flags = "--dataPath . --listen off".split(' ');
+    let mut child =
+        program().current_dir(&folder).args(flags).stdout(Stdio::null()).spawn().unwrap();
+    let log =
+        || fs::read_to_string(folder.path().join("Logs/stratum-host.log")).unwrap_or_default();
+    eventually(|| log().contains("stratum-host ").then_some(()));
+    assert!(run(&format!("kill -TERM {}", child.id())).unwrap().success());
+    assert!(eventually(|| child.try_wait().unwrap()).success());
+    assert!(log().contains("Stopped the server!"));
 }
 
 #[test]

@@ -5,7 +5,7 @@
 /** @type {[RegExp, Rgb][]} The first match counts. */
 const BLOCKS = [
   [/lava|fire|magma/, [240, 110, 40]],
-  [/snow|ice|chalk|quartz/, [222, 228, 232]],
+  [/snow|\bice|_ice|lakeice|chalk|quartz/, [222, 228, 232]],
   [/door|gate/, [206, 122, 62]],
   [/fence|ladder/, [112, 80, 50]],
   [/plank|thatch|hay|crate|chest|barrel/, [184, 142, 92]],
@@ -17,6 +17,7 @@ const BLOCKS = [
   [/soil.*none|dirt|farmland|mud|peat|podzol/, [128, 100, 72]],
   [/soil|grass|moss|forestfloor/, [108, 150, 80]],
   [/rock|stone|ore|slate|granite|andesite|diorite|basalt/, [130, 134, 138]],
+  [/oak|spruce|birch|jungle|acacia/, [170, 132, 86]],
 ];
 
 /** @type {Record<string, string>} */

@@ -19,7 +19,7 @@ export class Probe {
   /** @type {Answer | undefined} */
   #answer;
   /** The reached columns, relative to the start. */
-  #reach = new Path2D();
+  #reach = outline([], [0, 0, 0]);
   #isAsking = false;
   #isStale = false;
 
@@ -72,9 +72,7 @@ export class Probe {
       : post("reach", { from, creature }));
     if (question !== this.#question) return;
     this.#answer = answer;
-    this.#reach = new Path2D();
-    for (const [x, , z] of answer.stances ?? [])
-      this.#reach.rect(Math.floor(x) - from[0], Math.floor(z) - from[2], 1, 1);
+    this.#reach = outline(answer.stances ?? [], from);
     show(`${shortCode(creature)}: ${answer.stances?.length ? "reach" : answer.outcome}`, describe(answer));
   }
 
@@ -89,7 +87,8 @@ export class Probe {
       context.save();
       context.translate(...view.toScreen(from));
       context.scale(view.scale, view.scale);
-      Object.assign(context, { fillStyle: "#ffd86b66" }).fill(this.#reach);
+      Object.assign(context, { fillStyle: "#fff4d038" }).fill(this.#reach.area);
+      Object.assign(context, { strokeStyle: ACCENT, lineWidth: 2 / view.scale }).stroke(this.#reach.edge);
       context.restore();
     }
     context.lineJoin = context.lineCap = "round";
@@ -103,6 +102,24 @@ export class Probe {
     if (to) pin(context, view, to, "B", ACCENT);
     if (answer?.obstacle) pin(context, view, answer.obstacle.at, "!", "#ff7a70");
   }
+}
+
+/**
+ * @param {Point[]} stances
+ * @param {Point} origin
+ */
+function outline(stances, origin) {
+  const places = stances.map(([x, , z]) => [Math.floor(x) - origin[0], Math.floor(z) - origin[2]]);
+  const columns = new Map(places.map((place) => [place.join(), place]));
+  const [area, edge] = [new Path2D(), new Path2D()];
+  for (const [x, z] of columns.values()) {
+    area.rect(x, z, 1, 1);
+    for (const side of [0, 1]) {
+      if (!columns.has(`${x + 2 * side - 1},${z}`)) edge.rect(x + side, z, 0, 1);
+      if (!columns.has(`${x},${z + 2 * side - 1}`)) edge.rect(x, z + side, 1, 0);
+    }
+  }
+  return { area, edge };
 }
 
 /**
