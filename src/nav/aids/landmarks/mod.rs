@@ -15,8 +15,8 @@ pub(super) use tables::Draft;
 
 use crate::world::Grid;
 
-const TO: usize = 12;
-const FROM: usize = 4;
+const TO: usize = 8;
+const FROM: usize = 8;
 /// The lane of `from` whose sources are all the stances that can reach the first landmark. It is
 /// infinite just in places that are sealed both ways, and so tells those from the top of a tree.
 const UNSEALED: usize = FROM - 2;
