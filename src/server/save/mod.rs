@@ -59,3 +59,6 @@ pub(super) struct Snapshot {
     /// The server stops after this one, so it will give out no more ids.
     pub(super) is_last: bool,
 }
+
+#[cfg(test)]
+mod tests;

@@ -18,16 +18,16 @@ impl Simulation {
         let mut last_error = None;
         for (at, chunk) in plot.chunks().into_iter().zip(chunks) {
             let blocks = stage.world.blocks_mut();
+            let known = stage.damaged.remove(&at).or(last_error.clone());
             match chunk {
                 Ok(Some(chunk)) => {
                     blocks.load(at, chunk);
-                    stage.damaged.remove(&at);
                     self.streamer.loads += 1;
                 }
                 Ok(None) => blocks.remove(at),
                 Err(error) => {
                     blocks.mark_unloaded(at);
-                    let known = stage.damaged.insert(at, error.clone()).or(last_error);
+                    stage.damaged.insert(at, error.clone());
                     if known.as_ref() != Some(&error) {
                         log::error!("{error}; that land stays unloaded");
                     }

@@ -5,17 +5,18 @@
 //! that has changed stays loaded until a save that holds the change has committed.
 
 mod arrivals;
+mod batches;
 mod dormant;
 mod keeper;
 mod plot;
 mod residence;
 mod saver;
 
-use std::collections::VecDeque;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
+use batches::Batches;
 use dormant::Dormant;
 use keeper::{Done, Orders, WorldIo};
 pub(super) use plot::Plot;
@@ -28,7 +29,6 @@ use serde::Serialize;
 
 use super::Simulation;
 use super::save::SaveFile;
-use crate::nav::Edit;
 use crate::threads::Percentiles;
 use crate::world::store::ChunkStore;
 use crate::world::{Area, EntityId};
@@ -37,12 +37,7 @@ use crate::world::{Area, EntityId};
 const MAX_WHOLE_PLOTS: usize = 256;
 const TICKS_PER_SURVEY: u64 = 8;
 const MAX_PLOTS_ON_ORDER: usize = 32;
-/// Building these takes about a third of a tick, with the built-in creatures.
-const PLOTS_MAPPED_PER_TICK: usize = 3;
-const PLOTS_UNMAPPED_PER_TICK: usize = 4;
 const PLOTS_UNLOADED_PER_TICK: usize = 48;
-/// One batch is being built while the next waits.
-const MAX_BATCHES: usize = 2;
 /// How far land stays loaded around a tended creature, and around the home of a world with
 /// players.
 const TENDED_DISTANCE: u32 = 64;
@@ -51,8 +46,7 @@ pub(super) struct Streamer {
     store: Arc<dyn ChunkStore>,
     orders: Orders,
     plots_on_order: usize,
-    /// What the map has been told of, and the edit that brings it.
-    batches: VecDeque<(Edit, Vec<Plot>)>,
+    batches: Batches,
     /// What the last survey found unwanted since `idle_since`, the longest idle last.
     idle: Vec<Plot>,
     idle_since: Duration,
@@ -102,7 +96,7 @@ impl Streamer {
             store,
             saver,
             plots_on_order: 0,
-            batches: VecDeque::new(),
+            batches: Batches::default(),
             idle: Vec::new(),
             idle_since: Duration::ZERO,
             dormant: Dormant::default(),
@@ -158,6 +152,7 @@ impl Simulation {
     /// One tick's share of loading and unloading.
     pub(super) fn stream(&mut self) {
         self.stage.residence.now = self.clock.now();
+        self.streamer.ticks += 1;
         self.receive();
         self.note_navigable();
         let residence = &self.stage.residence;
@@ -166,11 +161,9 @@ impl Simulation {
         {
             self.survey();
         }
-        self.streamer.ticks += 1;
         self.order_reads();
-        if self.streamer.batches.len() < MAX_BATCHES {
-            self.hand_to_map(self.stage.residence.next(Phase::Present, PLOTS_MAPPED_PER_TICK));
-        }
+        let room = self.streamer.batches.room(&self.stage.map);
+        self.hand_to_map(self.stage.residence.next(Phase::Present, room));
         self.unload_some();
         self.stage.residence.update_holds();
     }
@@ -193,25 +186,6 @@ impl Simulation {
             residence.advance(plot, Phase::Reading);
             streamer.orders.read(plot, &self.content);
             streamer.plots_on_order += 1;
-        }
-    }
-
-    fn hand_to_map(&mut self, plots: Vec<Plot>) {
-        for &plot in &plots {
-            let (min, max) = plot.corners();
-            self.stage.map.area_changed(min, max);
-            self.stage.residence.advance(plot, Phase::Mapping);
-        }
-        if !plots.is_empty() {
-            self.streamer.batches.push_back((self.stage.map.latest_edit(), plots));
-        }
-    }
-
-    fn note_navigable(&mut self) {
-        let (stage, batches) = (&mut self.stage, &mut self.streamer.batches);
-        while let Some((_, plots)) = batches.pop_front_if(|(edit, _)| stage.map.pin().holds(*edit))
-        {
-            plots.into_iter().for_each(|plot| stage.residence.advance(plot, Phase::Navigable));
         }
     }
 
@@ -247,9 +221,10 @@ impl Simulation {
     }
 
     fn unload_some(&mut self) {
-        let (mut plots, mut unmapped) = (Vec::new(), 0);
+        // More than a batch, so that unloading never falls behind.
+        let (mut plots, mut unmapped, most) = (Vec::new(), 0, self.streamer.batches.size() + 1);
         while plots.len() < PLOTS_UNLOADED_PER_TICK
-            && unmapped < PLOTS_UNMAPPED_PER_TICK
+            && unmapped < most
             && let Some(plot) = self.streamer.idle.pop()
         {
             if self.stage.residence.is_idle(plot, self.streamer.idle_since)
@@ -289,3 +264,6 @@ impl Simulation {
         }
     }
 }
+
+#[cfg(test)]
+mod tests;

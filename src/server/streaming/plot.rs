@@ -35,7 +35,7 @@ impl Plot {
     /// Its first and its last column, over every height.
     pub(in crate::server) fn corners(self) -> (Cell, Cell) {
         let [x, z] = self.0.map(|value| value << 5);
-        (Cell::new(x, -4096, z), Cell::new(x + Self::SIDE - 1, 4096, z + Self::SIDE - 1))
+        (Cell::new(x, -4096, z), Cell::new(x | 31, 4096, z | 31))
     }
 
     /// Those that may come within `blocks` of a place in this one, each with a rank that is

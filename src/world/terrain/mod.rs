@@ -123,3 +123,6 @@ impl Palette<'_> {
         self.0.block(&format!("game:{path}"))
     }
 }
+
+#[cfg(test)]
+mod tests;
