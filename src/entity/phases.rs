@@ -13,6 +13,7 @@ use super::walking::{DoorsClosed, Terrain};
 use super::{Entities, Entity, Happening};
 use crate::nav::{Iteration, NavMap};
 use crate::pathfinding::{PathQueue, PathfindingSettings};
+use crate::threads::Laps;
 use crate::world::{Block, BlockSource, Cell, EntityId, World};
 
 /// A walker farther than this from every player is moved only once in a few ticks, by all the
@@ -39,13 +40,17 @@ impl Entities {
         map: &NavMap,
         queue: &mut PathQueue,
         now: Duration,
+        laps: &mut Laps,
     ) {
         self.ticks += 1;
         self.check_ranges(queue, now);
         self.think(world, queue.settings(), now);
+        laps.lap("ai tasks");
         self.move_all(world, &map.pin(), queue.settings(), now);
         self.list_players();
+        laps.lap("movement");
         self.line.submit(&mut self.slots, queue, map.latest_edit(), now);
+        laps.lap("path requests");
     }
 
     /// The world as the map and the save should see it. A door that a creature has opened is

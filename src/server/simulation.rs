@@ -162,8 +162,7 @@ impl Simulation {
     pub(super) fn tick(&mut self, plugins: &mut [Box<dyn Plugin>]) {
         let now = self.clock.now();
         let Stage { world, map, entities, .. } = &mut self.stage;
-        entities.advance(world, map, &mut self.queue, now);
-        self.laps.lap("creatures");
+        entities.advance(world, map, &mut self.queue, now, &mut self.laps);
         self.requests.submit(world, entities, &mut self.queue);
         self.travel.fly(&mut self.stage);
         self.laps.lap("made-up load");

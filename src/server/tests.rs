@@ -62,6 +62,7 @@ fn a_thousand_creatures_live_a_minute_without_sticking_or_escaping() {
         ("sheep", 200),
         ("drifter", 100),
         ("villager", 100),
+        ("fish", 20),
     ];
     let mut server = Stepped::new(
         &ServerOptions { edits_per_second: 30, ..options(192, &herds) },
@@ -104,6 +105,9 @@ fn a_thousand_creatures_live_a_minute_without_sticking_or_escaping() {
         "{stats:?}"
     );
     assert!(entities.iter().all(|entity| !entity.is_inside_a_block(world)));
+    let fish: Vec<_> = entities.iter().filter(|entity| entity.kind.name() == "fish").collect();
+    let swims = |cell| world.block(cell).is_some_and(|block| block.shape().is_water());
+    assert!(fish.len() == 20 && fish.iter().all(|fish| swims(fish.cell())));
     assert_eq!(pen_of.values().flatten().count(), 12);
 }
 

@@ -6,13 +6,15 @@ use glam::Vec3Swizzles;
 use serde::Deserialize;
 
 use super::targets::Targets;
-use super::{AiTask, GLANCE, Memory, Run, Senses, Step, millis, speed};
+use super::{AiTask, Memory, Run, Senses, Step, millis, speed};
 use crate::entity::traveller::{Errand, Finish};
 use crate::pathfinding::Goal;
 use crate::world::Cell;
 
 /// A shorter flight than this is not worth a search.
 const LEAST_GAIN: f64 = 2.0;
+/// How often it looks whether it is safe yet.
+const LOOK_BACK: Duration = Duration::from_millis(500);
 const CORNERED_PAUSE: Duration = Duration::from_secs(3);
 
 #[derive(Deserialize)]
@@ -81,7 +83,7 @@ impl AiTask for Flee {
     }
 
     fn next_step(&self, _run: &Run, now: Duration) -> Duration {
-        now + GLANCE
+        now + LOOK_BACK
     }
 
     fn step(&self, run: &mut Run, memory: &mut Memory, senses: &mut Senses) -> Step {

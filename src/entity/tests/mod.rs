@@ -15,7 +15,7 @@ use crate::nav::{Body, Layers, Link, LinkKind, NavBuilder, NavMap, Region};
 use crate::pathfinding::{
     AStar, PathQueue, PathWorker, PathfindingSettings, Request, Start, TaskOptions,
 };
-use crate::threads::{AsyncServerSystem, Clock, ManualClock};
+use crate::threads::{AsyncServerSystem, Clock, Laps, ManualClock};
 use crate::world::scene::{
     ALL_BLOCKS, DRY_BLOCKS, fill, plain, random_edit, random_scene, ring, seeds,
 };
@@ -92,7 +92,8 @@ impl Farm {
     fn step(&mut self) {
         self.clock.advance(Duration::from_secs(1) / TICKS_PER_SECOND);
         let now = self.clock.now();
-        self.entities.advance(&self.world, &self.map, &mut self.queue, now);
+        let laps = &mut Laps::new(self.clock.clone());
+        self.entities.advance(&self.world, &self.map, &mut self.queue, now, laps);
         self.entities.swing_doors(&mut self.world, &mut self.map);
         self.entities.reap(&mut self.queue, now);
         self.map.sync(&self.entities.with_doors_closed(&self.world));
