@@ -7,31 +7,21 @@ use std::time::Duration;
 
 use glam::DVec3;
 use rustc_hash::FxHashMap;
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{CreatureType, Entities, Entity};
 use crate::pathfinding::PathQueue;
 use crate::world::{Blocks, Cell, EntityId};
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct SavedEntity {
     pub(crate) id: u64,
     /// Shared, so that a snapshot allocates nothing for each entity.
-    #[serde(serialize_with = "write_code", deserialize_with = "read_code")]
     pub(crate) code: Arc<str>,
     /// In the middle of a move, this is the stance that the move began at.
     pub(crate) position: [f64; 3],
     pub(crate) health: f64,
     /// Where it was spawned, which its wandering is tied to.
     pub(crate) home: [f64; 3],
-}
-
-fn write_code<S: Serializer>(code: &str, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.serialize_str(code)
-}
-
-fn read_code<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Arc<str>, D::Error> {
-    String::deserialize(deserializer).map(Arc::from)
 }
 
 impl SavedEntity {
