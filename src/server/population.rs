@@ -163,9 +163,9 @@ impl Population {
         self.group_of.insert(id, index);
     }
 
-    /// The creatures that `--spawn` gave.
-    pub(super) fn asked_for(&self) -> impl Iterator<Item = EntityId> {
-        self.group_of.iter().filter(|(_, group)| self.groups[**group].asked_for).map(|(id, _)| *id)
+    /// Whether `--spawn` gave a creature.
+    pub(super) fn is_asked_for(&self, id: EntityId) -> bool {
+        self.group_of.get(&id).is_some_and(|group| self.groups[*group].asked_for)
     }
 
     pub(super) fn bodies(&self) -> impl Iterator<Item = Body> {

@@ -196,12 +196,17 @@ impl Simulation {
         let alone = entities.players().is_empty();
         streamer.tended.retain(|id| entities.get(*id).is_some());
         let tended = streamer.tended.iter().copied().filter(|_| alone);
-        let tended = tended.chain(self.population.asked_for()).chain(entities.ordered());
+        let tended = tended.chain(entities.ordered()).filter_map(|id| entities.get(id));
+        // In a crowd nearly all are active, and so stand on land that a player keeps loaded.
+        let covered = !alone && (1..=far).contains(&entities.settings.active_distance_blocks);
+        let asked_for = entities.iter().filter(|entity| {
+            !(covered && entity.active) && self.population.is_asked_for(entity.id)
+        });
         let near = TENDED_DISTANCE.min(far);
 
         // A later entry for the same plot reaches at least as far.
         let mut centres: FxHashMap<_, _> =
-            tended.filter_map(|id| Some((Plot::at(entities.get(id)?.position()), near))).collect();
+            tended.chain(asked_for).map(|entity| (Plot::at(entity.position()), near)).collect();
         centres.insert(Plot::of(stage.home), if alone { far } else { near });
         centres.extend(entities.players().iter().map(|player| (Plot::at(*player), far)));
         let wanted = centres.into_iter().flat_map(|(plot, distance)| plot.around(distance));

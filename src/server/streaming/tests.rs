@@ -265,6 +265,22 @@ fn a_world_behaves_the_same_far_from_the_origin_and_at_negative_coordinates() {
 }
 
 #[test]
+fn a_creature_from_the_command_line_keeps_its_land_loaded_and_another_does_not() {
+    let options = ServerOptions { bots: 1, spawn: vec![("sheep".into(), 1)], ..nobody() };
+    let mut server = Stepped::new(&options, None, 0);
+    let asked_for = *server.ids().last().unwrap();
+    let places = [1000, 2000].map(|x| Cell::new(x, 110, 1000));
+    let holds = places.map(|cell| server.load(cell, cell));
+    server.simulation.stage.entities.carry(asked_for, places[0].centre().into());
+    let other = server.simulation.spawn("sheep", places[1]).unwrap();
+    server.run(20);
+    drop(holds);
+    server.run(40);
+    assert_eq!(places.map(|cell| server.code(cell).is_some()), [true, false]);
+    assert_eq!([asked_for, other].map(|id| server.ids().contains(&id)), [true, false]);
+}
+
+#[test]
 fn a_damaged_chunk_is_named_and_its_neighbours_stay_usable() {
     let mut server = Stepped::new(&nobody(), None, 0);
     let cell = Cell::new(DAMAGED[0] * 16, 200, DAMAGED[1] * 16);
