@@ -11,7 +11,16 @@ use std::time::{Duration, Instant};
 use serde_json::Value;
 
 const CREATURES: [u32; 5] = [1000, 2000, 5000, 10_000, 20_000];
-const KINDS: [&str; 7] = ["wolf", "chicken", "hare", "sheep", "drifter", "bear", "villager"];
+/// In percent.
+const KINDS: [(&str, u32); 7] = [
+    ("wolf", 10),
+    ("bear", 4),
+    ("drifter", 10),
+    ("hare", 26),
+    ("chicken", 20),
+    ("sheep", 20),
+    ("villager", 10),
+];
 
 struct Run {
     ready: Duration,
@@ -103,12 +112,9 @@ fn main() {
     );
     println!("|{}", " --- |".repeat(10));
     let runs = CREATURES.map(|creatures| {
-        let share = |kind: usize| (creatures as usize + kind) / KINDS.len();
-        let spawn: String = KINDS
-            .iter()
-            .enumerate()
-            .map(|(i, kind)| format!(" --spawn {kind}={}", share(i)))
-            .collect();
+        let spawn = KINDS
+            .map(|(kind, share)| format!(" --spawn {kind}={}", creatures * share / 100))
+            .concat();
         let run = Run::new(seconds, &format!("--size 1024 --bots 100 --edits 1000 {spawn}"));
         println!("{}", run.row(creatures));
         run

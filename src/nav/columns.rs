@@ -5,7 +5,7 @@ use super::tile::GRID;
 use super::{Body, TilePos};
 
 /// A row of bits for each z.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Columns(pub(super) [u64; GRID]);
 
 impl Columns {

@@ -116,7 +116,8 @@ impl State {
         {
             self.versions += 1;
             let (components, aids) = Default::default();
-            let built = Tile { version: self.versions, graph, components, aids };
+            let patch = tiles.get(tile.0).map(|old| (old.version, stale.into()));
+            let built = Tile { version: self.versions, graph, patch, components, aids };
             if old.is_none() {
                 built.components();
             }

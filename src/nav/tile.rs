@@ -9,6 +9,7 @@ use std::sync::OnceLock;
 
 use super::COST_UNIT;
 use super::aids::TileAids;
+use super::columns::Columns;
 use super::components::Components;
 use crate::world::EPSILON;
 
@@ -40,6 +41,8 @@ pub(crate) struct Tile {
     /// Differs between any two builds that differ.
     pub(crate) version: u64,
     pub(crate) graph: Graph,
+    /// The version that it was patched from, and the columns whose moves may differ from that.
+    pub(super) patch: Option<(u64, Box<Columns>)>,
     pub(super) components: OnceLock<Components>,
     /// They follow from the graph alone, so the builder may add them at any time.
     pub(crate) aids: OnceLock<Box<TileAids>>,
@@ -86,6 +89,12 @@ impl Tile {
     /// tile's next edit.
     pub(crate) fn components(&self) -> &Components {
         self.components.get_or_init(|| Components::of_graph(&self.graph))
+    }
+
+    /// Whether the moves from a column of the grid may differ from those in an earlier version.
+    pub(crate) fn may_differ(&self, version: u64, [x, z]: [u8; 2]) -> bool {
+        let patch = self.patch.as_ref().filter(|(patched, _)| *patched == version);
+        patch.is_none_or(|(_, columns)| columns.contains(z as usize * GRID + x as usize))
     }
 
     pub(crate) fn has_components(&self) -> bool {

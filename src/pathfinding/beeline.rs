@@ -8,7 +8,7 @@ use crate::nav::{ClassView, Crossing, DIRECTIONS, MOVE_COSTS, Node, Spot, Surfac
 use crate::world::Cell;
 
 /// It gives up after trying this many moves for each that the path would have.
-const PATIENCE: u32 = 6;
+const PATIENCE: u32 = 4;
 const MAX_MOVES: u32 = 4096;
 
 #[derive(Clone, Copy)]

@@ -72,12 +72,25 @@ impl Path {
     pub fn still_holds(&mut self, iteration: &Iteration, from: usize) -> bool {
         let Some(class) = iteration.class(&self.body) else { return true };
         let version = |tile| class.tile(tile).map_or(0, |tile| tile.version);
-        if self.overlays == class.overlays.version()
-            && self.tiles.iter().all(|&(tile, seen)| version(tile) == seen)
-        {
+        let changed = self.tiles.iter().filter(|&&(tile, seen)| version(tile) != seen);
+        let changed: SmallVec<[_; 2]> =
+            changed.map(|&(at, seen)| (at, seen, class.tile(at))).collect();
+        let has_same_overlays = self.overlays == class.overlays.version();
+        if has_same_overlays && changed.is_empty() {
             return true;
         }
-        let holds = (from.saturating_add(1)..self.waypoints.len()).all(|to| self.leads(class, to));
+        // Most edits are beside the path, and to look at a move is to wait for memory.
+        let [shift, _] = self.body.centre([0, 0]);
+        let may_be_broken = |to: &usize| {
+            let [x, _, z] = self.waypoints[to - 1];
+            let (own, column) = TilePos::locate([x, z].map(|centre| (centre - shift) as i32));
+            let differs = |&(at, seen, tile): &(_, _, Option<&Tile>)| {
+                at == own && tile.is_none_or(|tile| tile.may_differ(seen, column))
+            };
+            !has_same_overlays || changed.iter().any(differs) || self.link_to(*to).is_some()
+        };
+        let ahead = from.saturating_add(1)..self.waypoints.len();
+        let holds = ahead.filter(may_be_broken).all(|to| self.leads(class, to));
         if holds {
             self.overlays = class.overlays.version();
             self.tiles.iter_mut().for_each(|(tile, seen)| *seen = version(*tile));

@@ -56,7 +56,7 @@ fn aids_change_no_outcome_and_no_cost_while_the_map_changes() {
         if body.lives_in_water() {
             fill(&mut world, "water", [-40, -1, -40], [39, 1, 39]);
         }
-        let mut map = map_of(&world, body);
+        let (mut map, mut earlier) = (map_of(&world, body), Vec::<Path>::new());
         for round in 0..6 {
             for _ in 0..if round == 0 { 40 } else { 6 } {
                 for (from, to) in [
@@ -88,12 +88,18 @@ fn aids_change_no_outcome_and_no_cost_while_the_map_changes() {
             map.regions().for_each(|(name, region)| _ = fresh.set_region(name, region.clone()));
             fresh.sync(&world);
             let (plain, aided) = (fresh.pin(), map.pin());
+            for mut path in earlier.drain(..).filter(|path| path.links.is_empty()) {
+                let class = plain.class(&body).unwrap();
+                let holds =
+                    path.waypoints().windows(2).all(|pair| class.has_move(pair[0], pair[1]));
+                assert_eq!(path.still_holds(&aided, 0), holds, "seed {seed}, round {round}");
+            }
             for request in (0..60).map(|_| random_request(body, &mut random)) {
                 let [expected, answer] =
                     [&plain, &aided].map(|map| astar.search(map, &request).unwrap());
                 let context = format!("seed {seed}, round {round}, {request:?}");
                 assert_eq!(answer.outcome, expected.outcome, "{context}");
-                let Some((mut path, cheapest)) = answer.path.zip(expected.path) else { continue };
+                let Some((path, cheapest)) = answer.path.zip(expected.path) else { continue };
                 assert!((path.cost() - cheapest.cost()).abs() <= 1e-4 * path.cost(), "{context}");
                 let class = plain.class(&body).unwrap();
                 let mut moves = (1..).zip(path.waypoints().windows(2));
@@ -103,7 +109,7 @@ fn aids_change_no_outcome_and_no_cost_while_the_map_changes() {
                             || class.has_move(pair[0], pair[1])),
                     "{context}"
                 );
-                assert!(path.still_holds(&aided, 0), "{context}");
+                earlier.push(path);
                 expanded = [expanded[0] + expected.expanded, expanded[1] + answer.expanded];
             }
         }
