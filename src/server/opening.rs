@@ -59,15 +59,23 @@ impl Opened {
                 log::error!("{} cannot be written just now: {error}", save.path().display());
             }
         } else {
-            log::info!("Saving is off");
+            log::info!("Saving is off, so changes end with the server; --save FILE keeps them");
         }
         Ok(Self { save, ..opened })
     }
 }
 
+/// One path for every way to name a world. A Minecraft world's `region` folder is that world.
+fn real_path(world: &Path) -> PathBuf {
+    let mut real = world.canonicalize().unwrap_or_else(|_| world.to_owned());
+    if real.ends_with("region") && real.with_file_name("level.dat").is_file() {
+        real.pop();
+    }
+    real
+}
+
 fn name(world: &Path) -> String {
-    let real = world.canonicalize().unwrap_or_else(|_| world.to_owned());
-    real.file_name().unwrap_or_default().to_string_lossy().into_owned()
+    real_path(world).file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 
 /// Returns the origin that holds, which for terrain is the save's own.
@@ -122,8 +130,8 @@ impl ServerOptions {
         let stem = match &self.world_file {
             None => format!("seed-{}-size-{}", self.seed.cast_signed(), self.size),
             Some(world) => {
-                let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
-                let (whole, data) = (real(world), real(data_folder));
+                let whole = real_path(world);
+                let data = data_folder.canonicalize().unwrap_or_else(|_| data_folder.to_owned());
                 // A world inside the data folder keeps its save when the folder moves.
                 let place = whole.strip_prefix(data).unwrap_or(&whole);
                 let name = name(world).replace(|c: char| !c.is_alphanumeric() && c != '_', "-");
@@ -142,4 +150,24 @@ impl ServerOptions {
 /// File names depend on this, so it cannot be a hash that a new Rust may change.
 fn fnv1a(bytes: &[u8]) -> u32 {
     bytes.iter().fold(0x811c_9dc5, |hash, byte| (hash ^ u32::from(*byte)).wrapping_mul(0x0100_0193))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+
+    #[test]
+    fn a_minecraft_world_and_its_region_folder_share_a_save() {
+        let folder = tempfile::tempdir().unwrap();
+        fs::create_dir_all(folder.path().join("Home/region")).unwrap();
+        fs::write(folder.path().join("Home/level.dat"), "").unwrap();
+        let [world, region] = ["Home", "Home/region"].map(|name| {
+            let world_file = Some(folder.path().join(name));
+            ServerOptions { world_file, ..Default::default() }.default_save(folder.path())
+        });
+        assert_eq!(world, region);
+        assert_eq!(name(&folder.path().join("Home/region")), "Home");
+    }
 }

@@ -8,6 +8,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::formats::Opened;
+#[cfg(feature = "server")]
+pub(crate) use super::formats::SAVE_APPLICATION_ID;
 use super::{Block, BlockCatalog, Blocks, Cell, Chunk, Column, Fluid, World, formats};
 use crate::json::InputError;
 

@@ -177,6 +177,24 @@ fn a_backup_holds_the_moment_of_its_command() {
 }
 
 #[test]
+fn a_stop_that_cannot_write_the_save_writes_a_backup() {
+    let site = Site::new();
+    let mut server = site.start(NOBODY);
+    server.command("/setblock rock-chalk 1,200,1", "is now");
+    server.command("/save", "World saved");
+    fs::remove_file(site.path("world.stratum")).unwrap();
+    server.command("/setblock rock-chalk 90,200,1", "is now");
+    let line = server.command("/stop", "The world was saved to ");
+    let copy = line.split_once("saved to ").unwrap().1.trim_end().trim_end_matches(" instead");
+
+    let restored = Site::new();
+    fs::copy(server.path(copy), restored.path("world.stratum")).unwrap();
+    let mut server = restored.start(NOBODY);
+    server.command("/getblock 1,200,1", "is game:rock-chalk");
+    server.command("/getblock 90,200,1", "is game:rock-chalk");
+}
+
+#[test]
 fn the_timer_saves_and_a_restart_adds_nobody_to_the_population() {
     let site = Site::new();
     let flags = "--bots 0 --spawn sheep=7";
@@ -230,6 +248,9 @@ fn each_world_has_a_save_of_its_own_and_a_games_files_are_left_alone() {
     site.check("--save yard.map --world yard.map", 1, "is part of the world");
     site.check("--save Saves/seed-1-size-64.stratum --world yard.map", 1, "terrain of seed 1");
     site.check(&format!("--save Saves/{}", saves[2]), 1, "to the world \"yard.map\"");
+    site.check("--world Saves/seed-1-size-64.stratum", 1, "give it to the server as --save");
+    fs::write(site.path("world.zip"), b"PK\x03\x04").unwrap();
+    site.check("--world world.zip", 1, "world.zip: is a zip archive");
     site.check("--size 64 --report Saves/seed-1-size-64.stratum", 2, "would overwrite");
     assert!(theirs.iter().all(|name| fs::read(site.path(name)).unwrap() == b"theirs"));
 }

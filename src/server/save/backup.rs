@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use rusqlite::backup::{Backup, StepResult};
 
 use super::file::{connect, with_suffix};
-use super::{EXTENSION, SaveFile};
+use super::{EXTENSION, SaveFile, Snapshot, tables};
 use crate::json::InputError;
 
 /// A megabyte.
@@ -16,15 +16,20 @@ const PAGES_PER_STEP: i32 = 256;
 impl SaveFile {
     /// Writes a copy into a folder, under a name that no file has, and returns its path. The
     /// copy has that name only once it is whole. `between_steps` may read the save.
+    /// `unsaved` is a snapshot that the save did not take, and goes into the copy.
     pub(in crate::server) fn back_up(
         &self,
         folder: &Path,
+        unsaved: Option<&Snapshot>,
         between_steps: impl Fn(),
     ) -> Result<PathBuf, InputError> {
         let error = |cause| InputError::new(folder.display(), format!("takes no backup: {cause}"));
         let path = self.backup_path(folder).map_err(error)?;
         let partial = with_suffix(&path, ".partial");
         let copied = self.copy(&partial, between_steps).and_then(|()| {
+            if let Some(snapshot) = unsaved {
+                tables::write(&mut connect(&partial.canonicalize()?)?, snapshot, self.written_ms)?;
+            }
             fs::rename(&partial, &path)?;
             // Not every system can sync a folder, which makes the new name durable.
             fs::File::open(folder).and_then(|folder| folder.sync_all()).ok();

@@ -8,19 +8,21 @@ use std::fs::{self, File, TryLockError};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use rusqlite::{Connection, OpenFlags, params};
+use rusqlite::{Connection, ErrorCode, OpenFlags, params};
 
 use super::Origin;
 use crate::json::InputError;
+use crate::world::store::SAVE_APPLICATION_ID as APPLICATION_ID;
 
 pub(in crate::server) const EXTENSION: &str = "stratum";
 const FORMAT_VERSION: u32 = 1;
-const APPLICATION_ID: [u8; 4] = *b"STRH";
 const SQLITE_HEADER_BYTES: u64 = 100;
 
 pub(in crate::server) struct SaveFile {
     pub(super) database: Connection,
     pub(super) path: PathBuf,
+    /// The game's time in the last snapshot that the file is known to hold.
+    pub(super) written_ms: i64,
     /// The system frees the lock however the process ends.
     _lock: File,
 }
@@ -31,7 +33,12 @@ impl SaveFile {
         let error = |cause: String| InputError::new(path.display(), cause);
         check_header(path).map_err(error)?;
         let (real, lock) = lock(path).map_err(error)?;
-        let unopened = |cause| error(format!("cannot be opened: {cause}"));
+        let unopened = |cause: rusqlite::Error| match cause.sqlite_error_code() {
+            Some(ErrorCode::DatabaseCorrupt) => {
+                error(format!("is damaged or cut off ({cause}). Copy a backup over it"))
+            }
+            _ => error(format!("cannot be opened: {cause}")),
+        };
         let mut database = connect(&real).map_err(unopened)?;
         match database.pragma_query_value(None, "user_version", |row| row.get(0)) {
             Ok(0) => {
@@ -40,7 +47,9 @@ impl SaveFile {
             }
             version => check_version(version.map_err(unopened)?).map_err(error)?,
         }
-        Ok(Self { database, path: path.to_owned(), _lock: lock })
+        let clock = database.query_row("SELECT clock_ms FROM world", [], |row| row.get(0));
+        let written_ms = clock.map_err(unopened)?;
+        Ok(Self { database, path: path.to_owned(), written_ms, _lock: lock })
     }
 
     pub(in crate::server) fn path(&self) -> &Path {

@@ -116,9 +116,11 @@ impl SaveFile {
         if !self.path.exists() {
             return Err(InputError::new(self.path.display(), "has been moved or deleted"));
         }
-        write(&mut self.database, snapshot).map_err(|cause| {
+        write(&mut self.database, snapshot, self.written_ms).map_err(|cause| {
             InputError::new(self.path.display(), format!("cannot be written: {cause}"))
-        })
+        })?;
+        self.written_ms = snapshot.globals.clock.as_millis() as i64;
+        Ok(())
     }
 }
 
@@ -136,9 +138,18 @@ fn record(row: &Row) -> rusqlite::Result<Record> {
     Ok(Record { entity, herd: row.get(9)? })
 }
 
-fn write(database: &mut Connection, snapshot: &Snapshot) -> Result<(), Failure> {
+/// A snapshot holds only what has changed since the one of `written_ms`, so it needs that one.
+pub(super) fn write(
+    database: &mut Connection,
+    snapshot: &Snapshot,
+    written_ms: i64,
+) -> Result<(), Failure> {
     let Snapshot { globals, .. } = snapshot;
     let transaction = database.transaction_with_behavior(TransactionBehavior::Immediate)?;
+    let found: i64 = transaction.query_row("SELECT clock_ms FROM world", [], |row| row.get(0))?;
+    if found < written_ms {
+        return Err("an older save has been copied over it; restart the server to use that".into());
+    }
     let last_id = globals.last_entity_id + if snapshot.is_last { 0 } else { SPARE_IDS };
     transaction.execute(
         "UPDATE world SET clock_ms = ?, last_entity_id = ?",

@@ -141,12 +141,52 @@ fn a_backup_is_a_save_of_its_own_and_overwrites_none() {
     let mut save = SaveFile::open(&folder.path().join("a.stratum"), &ORIGIN).unwrap();
     let copies = [1, 2].map(|mark| {
         save.write(&snapshot(mark, [0, 0])).unwrap();
-        (mark, save.back_up(&folder.path().join("Backups"), || {}).unwrap())
+        (mark, save.back_up(&folder.path().join("Backups"), None, || {}).unwrap())
     });
     assert_eq!(fs::read_dir(folder.path().join("Backups")).unwrap().count(), 2);
     for (mark, path) in copies {
         assert_holds(&SaveFile::open(&path, &ORIGIN).unwrap(), &snapshot(mark, [0, 0]));
     }
+}
+
+#[test]
+fn a_backup_takes_what_a_deleted_save_could_not() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut save = SaveFile::open(&folder.path().join("a"), &ORIGIN).unwrap();
+    save.write(&snapshot(1, [0, 0])).unwrap();
+    fs::remove_file(save.path()).unwrap();
+    let unsaved = snapshot(2, [4, 0]);
+    save.write(&unsaved).unwrap_err();
+
+    let copy = save.back_up(folder.path(), Some(&unsaved), || {}).unwrap();
+    let copy = SaveFile::open(&copy, &ORIGIN).unwrap();
+    assert_holds(&copy, &unsaved);
+    assert!(recipes(&copy.chunk([0, 0], &Cubes).unwrap().unwrap()) == recipes(&noise(1)));
+}
+
+#[test]
+fn a_backup_that_is_copied_over_an_open_save_is_not_mixed_with_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a");
+    let mut save = SaveFile::open(&path, &ORIGIN).unwrap();
+    save.write(&snapshot(1, [0, 0])).unwrap();
+    let backup = save.back_up(folder.path(), None, || {}).unwrap();
+    save.write(&snapshot(2, [0, 0])).unwrap();
+    fs::copy(&backup, &path).unwrap();
+
+    let error = save.write(&snapshot(3, [4, 0])).unwrap_err().to_string();
+    assert!(error.contains("an older save has been copied over it"), "{error}");
+    save.back_up(folder.path(), Some(&snapshot(3, [4, 0])), || {}).unwrap_err();
+    assert!(fs::read(&path).unwrap() == fs::read(&backup).unwrap());
+}
+
+#[test]
+fn a_cut_off_save_is_called_so() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a");
+    drop(SaveFile::open(&path, &ORIGIN).unwrap());
+    fs::File::options().write(true).open(&path).unwrap().set_len(8192).unwrap();
+    assert!(refusal(&path).contains("a: is damaged or cut off"), "{}", refusal(&path));
 }
 
 #[test]

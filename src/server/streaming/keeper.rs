@@ -187,9 +187,11 @@ impl Keeper {
         let Some(save) = &mut self.save else { return };
         let began = Instant::now();
         let result = guarded("saving", || save.write(snapshot)).map(|()| began.elapsed());
-        let result = result.map_err(|error| match snapshot.is_last {
-            true => format!("{error}. What has changed since the last save is lost"),
-            false => format!("{error}. The last save stands, and the next one will try again"),
+        let rescue = || save.back_up(&self.backup_folder, Some(snapshot), || {});
+        let result = result.map_err(|error| match snapshot.is_last.then(rescue) {
+            Some(Ok(copy)) => format!("{error}. The world was saved to {} instead", copy.display()),
+            Some(Err(_)) => format!("{error}. What has changed since the last save is lost"),
+            None => format!("{error}. Nothing was written, and the next save will try again"),
         });
         let (chunks, entities) = (snapshot.chunks.len(), snapshot.entities.len());
         let contents = format!("{chunks} changed chunks and {entities} creatures");
@@ -202,14 +204,14 @@ impl Keeper {
         for waiter in waiters {
             match waiter {
                 Waiter::Save(reply) => reply(result.clone().map(|_| output.clone())),
-                Waiter::Backup(reply) => reply(result.clone().and_then(|_| self.back_up())),
+                Waiter::Backup(reply) => reply(self.back_up(result.is_err().then_some(snapshot))),
             }
         }
     }
 
-    fn back_up(&self) -> Result<String, String> {
+    fn back_up(&self, unsaved: Option<&Snapshot>) -> Result<String, String> {
         let save = self.save.as_ref().expect("only a keeper with a save writes");
-        let copy = save.back_up(&self.backup_folder, || self.serve_reads());
+        let copy = save.back_up(&self.backup_folder, unsaved, || self.serve_reads());
         let copy = copy.inspect_err(|error| log::error!("The backup failed: {error}"));
         Ok(format!("Backup written to {}", copy.map_err(|error| error.to_string())?.display()))
     }

@@ -14,7 +14,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 #[cfg(feature = "server")]
-pub(crate) use binary::{Building, Census};
+pub(crate) use binary::{Building, Census, SAVE_APPLICATION_ID};
 pub(crate) use moving_ai::read_scenarios;
 
 use super::store::ChunkStore;

@@ -22,6 +22,8 @@ use crate::json::InputError;
 use crate::world::store::ChunkStore;
 use crate::world::{Block, BlockCatalog, Chunk};
 
+/// What marks a SQLite file as a server's own save, at byte 68.
+pub(crate) const SAVE_APPLICATION_ID: [u8; 4] = *b"STRH";
 const MINECRAFT_AIR: &str = "minecraft:air";
 const MAX_STATE_BYTES: usize = 1024;
 /// A world is refused when this many of its chunks, from all over it, are unreadable.
@@ -29,10 +31,11 @@ const CHUNKS_TRIED: usize = 1024;
 
 enum Format {
     Anvil,
-    McRegion,
     GameSave,
     Sponge,
     Text,
+    /// Known, but not read, for this reason.
+    Refused(&'static str),
 }
 
 impl Format {
@@ -54,11 +57,18 @@ impl Format {
         let is_named = |extension| has_extension(path, extension) && path.is_file() && !is_text();
         match () {
             () if path.is_dir() => Self::Anvil,
-            () if begins(&[b"SQLite format 3\0"]) => Self::GameSave,
+            () if begins(&[b"SQLite format 3\0"]) => match start.get(68..72) {
+                Some(id) if id == SAVE_APPLICATION_ID => Self::Refused(
+                    "is a stratum-host save, which holds only the changes to a world; give it to \
+                     the server as --save",
+                ),
+                _ => Self::GameSave,
+            },
+            () if begins(&[b"PK\x03\x04"]) => Self::Refused("is a zip archive; unpack it first"),
             () if begins(&[unpack::GZIP_MAGIC, b"\x0a\0\x09Schematic", b"\x0a\0\0\x0a"]) => {
                 Self::Sponge
             }
-            () if is_named("mcr") => Self::McRegion,
+            () if is_named("mcr") => Self::Refused(anvil::MC_REGION),
             () if is_named("vcdbs") => Self::GameSave,
             () if is_named("schem") => Self::Sponge,
             () if is_named("mca") || is_region_table => Self::Anvil,
@@ -71,7 +81,7 @@ impl Format {
 pub(super) fn open(path: &Path, catalog: &dyn BlockCatalog) -> Result<Option<Opened>, InputError> {
     Ok(Some(match Format::of(path) {
         Format::Anvil => Opened::ByChunk(Arc::new(anvil::Anvil::open(path, catalog)?)),
-        Format::McRegion => return Err(InputError::new(path.display(), anvil::MC_REGION)),
+        Format::Refused(cause) => return Err(InputError::new(path.display(), cause)),
         Format::GameSave => Opened::ByChunk(Arc::new(vcdbs::GameSave::open(path, catalog)?)),
         Format::Sponge => Opened::Whole(sponge::read(path, catalog)?),
         Format::Text => return Ok(None),
