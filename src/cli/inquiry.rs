@@ -10,7 +10,7 @@ use clap::Args;
 use super::lazy_map::LazyMap;
 use super::mod_flags::ModFlags;
 use super::{Failure, tell};
-use crate::mods::{BodyOptions, Content, Query};
+use crate::mods::{BodyOptions, Content, Query, buried_end};
 use crate::nav::guesses_around;
 use crate::pathfinding::Answer;
 
@@ -52,7 +52,14 @@ impl WorldFlags {
 }
 
 /// Ends a command, once its output is flushed.
-pub(super) fn finish(world: LazyMap, content: &Content) -> Result<(), Failure> {
+pub(super) fn finish(mut world: LazyMap, content: &Content) -> Result<(), Failure> {
+    let links: Vec<_> =
+        world.map().links().map(|(name, link)| (name.to_owned(), link.clone())).collect();
+    for (name, link) in links {
+        if let Some(words) = buried_end(&link, world.blocks()) {
+            tell("warning", &format!("the link {name:.60}: {words}"));
+        }
+    }
     if let Some(guesses) = content.describe_guesses() {
         tell("warning", &guesses);
     }

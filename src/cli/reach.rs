@@ -23,7 +23,7 @@ pub(super) struct Flags {
     /// Also say whether it gets to this cell, and if not, why
     #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true)]
     to: Option<Cell>,
-    /// Stop after N stances [default: no limit for a schematic or a map, else 1000000]
+    /// Stop after expanding N stances [default: no limit for a schematic or a map, else 1000000]
     #[arg(long = "searchDepth", alias = "search-depth", value_name = "N")]
     search_depth: Option<u32>,
     /// List every stance

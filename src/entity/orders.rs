@@ -1,14 +1,25 @@
 //! What operators and scripts tell an entity to do.
 
+use std::time::Duration;
+
 use glam::DVec3;
 
-use super::Entities;
 use super::traveller::{Errand, Finish};
 use super::walking::Walker;
+use super::{Entities, Entity};
+use crate::pathfinding::Request;
 use crate::world::{Cell, EntityId};
 
 const ORDERED_SPEED: f64 = 4.0;
 const ORDERED_SEARCH_DEPTH: u32 = 1_000_000;
+const FAILURE_KEPT: Duration = Duration::from_secs(60);
+
+/// An order that found no path. The AI resumes at once, long before anyone can ask why.
+pub(super) struct FailedOrder {
+    pub(super) to: Cell,
+    pub(super) at: Duration,
+    pub(super) inquiry: Option<Request>,
+}
 
 impl Entities {
     /// Sends an entity to a cell, in place of whatever it was doing. Its AI resumes afterward.
@@ -17,6 +28,7 @@ impl Entities {
         self.walk(id, cell, None);
         self.get_mut(id).into_iter().for_each(|entity| entity.traveller.heed_edits());
         self.orders.insert(id, cell);
+        self.failed_orders.remove(&id);
     }
 
     /// Those that are on their way under an order.
@@ -35,7 +47,8 @@ impl Entities {
     }
 
     /// Logs how each order that is over has ended.
-    pub(super) fn report_orders(&mut self) {
+    pub(super) fn report_orders(&mut self, now: Duration) {
+        self.failed_orders.retain(|_, order| now.saturating_sub(order.at) < FAILURE_KEPT);
         for (id, cell) in std::mem::take(&mut self.orders) {
             match self
                 .get(id)
@@ -44,7 +57,9 @@ impl Entities {
                 Some((true, _)) => _ = self.orders.insert(id, cell),
                 Some((_, Some(Finish::Arrived))) => log::info!("Entity {id} has arrived at {cell}"),
                 Some((_, Some(Finish::NoPath(outcome)))) => {
-                    log::warn!("Entity {id} has no path to {cell}: {outcome}")
+                    log::warn!("Entity {id} has no path to {cell}: {outcome}");
+                    let inquiry = self.get(id).and_then(Entity::inquiry);
+                    self.failed_orders.insert(id, FailedOrder { to: cell, at: now, inquiry });
                 }
                 _ => log::warn!("Entity {id} has given up on its way to {cell}"),
             }

@@ -86,7 +86,7 @@ impl Entities {
     fn think(&mut self, world: &World, settings: &PathfindingSettings, now: Duration) {
         let mut blows = Vec::new();
         self.script_calls.clear();
-        self.report_orders();
+        self.report_orders(now);
         for (key, agenda) in self.agenda.iter_mut().filter(|(_, agenda)| agenda.thinks_at <= now) {
             let entity = &mut self.slots[key];
             let Some(own) = self.crowd.get(key).filter(|_| entity.active) else {

@@ -13,6 +13,7 @@ use super::agenda::Agenda;
 use super::ai::Brain;
 use super::asking::Line;
 use super::crowd::Crowd;
+use super::orders::FailedOrder;
 use super::traveller::Traveller;
 use super::walking::{Doors, Spots, Walker};
 use super::{CreatureType, Entity, Key, ScriptCall};
@@ -80,6 +81,7 @@ pub(crate) struct Entities {
     pub(super) ticks: u64,
     /// Where an operator has sent each entity that is still on its way.
     pub(super) orders: BTreeMap<EntityId, Cell>,
+    pub(super) failed_orders: BTreeMap<EntityId, FailedOrder>,
 }
 
 impl Entities {
@@ -104,6 +106,7 @@ impl Entities {
             pieces: Vec::new(),
             ticks: 0,
             orders: BTreeMap::new(),
+            failed_orders: BTreeMap::new(),
         }
     }
 

@@ -34,7 +34,7 @@ impl Entity {
         match ending {
             Ending::Searched(answer) => match (&answer.path, answer.obstacle()) {
                 (Some(path), _) => format!(
-                    "; a search without its limit finds one now, of {} moves, after {} nodes",
+                    "; a new search finds one now, of {} moves, after {} nodes",
                     path.waypoints().len() - 1,
                     answer.expanded
                 ),
@@ -57,6 +57,21 @@ impl Entities {
             ),
             _ => format!("task {}: {}", entity.task(), self.doings(entity, queue, now)),
         }
+    }
+
+    /// What to add about a recent order that found no path, and its [inquiry](Entity::inquiry).
+    /// `None` while [`why`](Self::why) tells of that failure itself.
+    pub(crate) fn failed_order(
+        &self,
+        entity: &Entity,
+        now: Duration,
+    ) -> Option<(String, Option<Request>)> {
+        let order = self.failed_orders.get(&entity.id)?;
+        let goal = entity.inquiry().map(|request| request.goal);
+        let is_told = matches!(goal, Some(Goal::Cell(cell)) if cell == order.to);
+        let ago = now.saturating_sub(order.at).as_secs();
+        let words = format!("; {ago} s ago it was sent to {} and found no path", order.to);
+        (!is_told).then(|| (words, order.inquiry.clone()))
     }
 
     fn doings(&self, entity: &Entity, queue: &PathQueue, now: Duration) -> String {
@@ -95,6 +110,7 @@ impl Entities {
                 format!("queuing behind {id} {} at {}", kind.code, other.cell())
             }
             (_, Some((name, _))) => format!("taking the link {name}, on its path {goal}"),
+            _ if entity.waypoints().len() == 1 => format!("walking, 1 waypoint {goal}"),
             _ => format!("walking, {} waypoints {goal}", entity.waypoints().len()),
         }
     }
@@ -124,6 +140,9 @@ fn leisure(entity: &Entity, now: Duration) -> String {
     let hindrances = entity.brain.hindrances(&entity.kind);
     match entity.brain.time_left(now) {
         _ if entity.kind.is_weightless() => "it flies, and no path leads through the air".into(),
+        _ if entity.kind.body.lives_in_water() && entity.walker.motion.is_dry => {
+            format!("it has no footing at {}: it only swims, and there is no water", entity.cell())
+        }
         _ if hindrances.is_empty() => "standing; its type has no task that walks".into(),
         Some(left) => format!("standing for up to {:.1} s more", left.as_secs_f64()),
         None if entity.brain.is_busy() => "standing for as long as that task lasts".into(),

@@ -30,7 +30,7 @@ pub(crate) use answers::{AnswerLine, Explanation, cells_of};
 pub use content::Content;
 pub(crate) use content::{Herd, Place, ScriptSource};
 pub(crate) use loader::{Loader, ModSources};
-pub(crate) use overlays::{LinkOptions, RegionOptions, link_kind_name};
+pub(crate) use overlays::{LinkOptions, RegionOptions, buried_end, link_kind_name};
 pub(crate) use report::{ModReport, Problem, Report, Severity, Support};
 pub(crate) use requests::{BodyOptions, Query, SearchOptions};
 pub(crate) use spawn_rule::SpawnRule;

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use super::Content;
 use crate::json::{InputError, Node};
 use crate::nav::{Link, LinkKind, NavMap, Region};
-use crate::world::Cell;
+use crate::world::{Aabb, Blocks, Cell};
 
 pub(super) const FILE: &str = "config/stratum-navigation";
 const LINK_KINDS: [(&str, LinkKind); 3] =
@@ -31,6 +31,15 @@ pub(crate) struct RegionOptions {
 
 pub(crate) fn link_kind_name(link: &Link) -> &'static str {
     LINK_KINDS.iter().find(|(_, kind)| *kind == link.kind()).map_or("", |(name, _)| name)
+}
+
+/// Says so if an end lies in a full block, as when the floor's cell is given for the one above it.
+pub(crate) fn buried_end(link: &Link, blocks: &Blocks) -> Option<String> {
+    <[Cell; 2]>::from(link.ends()).into_iter().find_map(|end| {
+        let block = blocks.get(end).filter(|block| !block.is_outside())?;
+        let is_full = block.shape().boxes.contains(&Aabb::CUBE) && block.shape().opens_to.is_none();
+        is_full.then(|| format!("its end {end} is inside {:.80}, so nobody takes it", block.code()))
+    })
 }
 
 impl LinkOptions {

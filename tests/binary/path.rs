@@ -235,3 +235,27 @@ fn a_picture_marks_an_obstacle_only_where_there_is_one() {
     assert!(status == 1 && error.contains("no/such.png: cannot be written"), "{error}");
     assert_eq!(path(MAP, "", "--queries q --png p.png").0, 2);
 }
+
+#[test]
+fn a_picture_never_replaces_the_world() {
+    let (status, error) = path(MAP, "", "--from 0,1,0 --to 4,1,0 --png w");
+    assert!(status == 1 && error.contains("w: cannot be written: it exists, and is not a PNG"));
+}
+
+#[test]
+fn a_link_that_ends_in_a_block_draws_a_warning() {
+    let folder = tempfile::tempdir().unwrap();
+    let config = folder.path().join("mods/well/assets/well/config");
+    fs::create_dir_all(&config).unwrap();
+    let info = "{type: 'content', name: 'Well', version: '1.0.0'}";
+    fs::write(folder.path().join("mods/well/modinfo.json"), info).unwrap();
+    let links =
+        "{links: {sunk: {from: [0,1,0], to: [4,0,0]}, sound: {from: [0,1,0], to: [4,1,0]}}}";
+    fs::write(config.join("stratum-navigation.json"), links).unwrap();
+    fs::write(folder.path().join("w"), MAP).unwrap();
+    let command = "path --world w --addModPath mods --from 0,1,0 --to 4,1,0";
+    let output = program().current_dir(&folder).args(command.split(' ')).output().unwrap();
+    let warnings = String::from_utf8(output.stderr).unwrap();
+    assert!(warnings.contains("the link sunk: its end 4,0,0 is inside"), "{warnings}");
+    assert!(output.status.success() && !warnings.contains("sound"), "{warnings}");
+}

@@ -96,12 +96,13 @@ pub(super) fn draw_area(
     }
 }
 
-/// The links and the regions that bear on the request.
+/// The links and the regions that bear on the request. Adds the corners of their names to `taken`.
 pub(super) fn draw_overlays(
     map: &mut Canvas,
     view: &View,
     overlays: &NavMap,
     subject: &Subject,
+    taken: &mut Vec<[Point; 2]>,
 ) -> Legend {
     let (layers, mut legend) = (&subject.query.request.layers, Legend::new());
     let mut names = Vec::new();
@@ -132,7 +133,9 @@ pub(super) fn draw_overlays(
     }
     for (corner, name, colour) in if names.len() <= MAX_NAMED { &names[..] } else { &[] } {
         let text = format!("{name:.30}");
-        map.tint(*corner, [corner[0] + text_width(&text), corner[1] + 16.0], PAPER, 0.8);
+        let far = [corner[0] + text_width(&text), corner[1] + 16.0];
+        taken.push([*corner, far]);
+        map.tint(*corner, far, PAPER, 0.8);
         map.text(*corner, &text, FontWeight::Regular, mix(*colour, INK, 0.3));
     }
     legend.sort_by_key(|(_, words)| *words);
@@ -155,10 +158,9 @@ pub(super) fn draw_route(
     map: &mut Canvas,
     view: &View,
     subject: &Subject,
-    things: &[Point],
+    mut taken: Vec<[Point; 2]>,
 ) -> Legend {
     let (mut legend, mut places) = (Legend::new(), Vec::new());
-    let mut taken: Vec<[Point; 2]> = things.iter().map(|thing| [*thing; 2]).collect();
     let is_found = subject.route.is_some_and(|route| route.path.is_some());
     if let Some(path) = subject.path() {
         draw_path(map, view, path);

@@ -6,6 +6,8 @@ mod marks;
 mod page;
 mod view;
 
+use std::fs::{self, File};
+use std::io::{self, Read};
 use std::path::Path as FilePath;
 
 use canvas::Colour;
@@ -164,9 +166,23 @@ fn draw(
     let view = View::new([min.x, min.z], [max.x, max.z]);
     let ground::Ground { mut map, reached, things } = ground::draw(world.blocks(), &view, subject);
     let mut legend = marks::draw_area(&mut map, &view, &reached, subject);
-    legend.extend(marks::draw_overlays(&mut map, &view, world.map(), subject));
-    legend.extend(marks::draw_route(&mut map, &view, subject, &things));
+    let mut taken = things.iter().map(|thing| [*thing; 2]).collect();
+    legend.extend(marks::draw_overlays(&mut map, &view, world.map(), subject, &mut taken));
+    legend.extend(marks::draw_route(&mut map, &view, subject, taken));
     let png = page::lay_out(&map, &view, subject, &legend).to_png()?;
     let unwritten = |error| InputError::new(file.display(), format!("cannot be written: {error}"));
-    Ok(std::fs::write(file, png).map_err(unwritten)?)
+    Ok(save(file, &png).map_err(unwritten)?)
+}
+
+/// Replaces only a picture, so that a slip on the command line cannot cost the world file.
+fn save(file: &FilePath, png: &[u8]) -> io::Result<()> {
+    const SIGNATURE: &[u8] = b"\x89PNG";
+    if file.is_file() {
+        let mut head = Vec::new();
+        File::open(file)?.take(SIGNATURE.len() as u64).read_to_end(&mut head)?;
+        if !SIGNATURE.starts_with(&head) {
+            return Err(io::Error::other("it exists, and is not a PNG picture"));
+        }
+    }
+    fs::write(file, png)
 }

@@ -116,3 +116,15 @@ fn a_fish_swims_whatever_the_search_returns() {
     }
     assert!(swims > 100, "only {swims} swims");
 }
+
+#[test]
+fn a_stranded_fish_says_so_until_the_water_is_back() {
+    let mut farm = Farm::new(plain(0, 23));
+    let id = farm.spawn(fish(""), [3.5, 0.0, 4.5]);
+    farm.run(10);
+    let stranded = "task none: it has no footing at 3,0,4: it only swims, and there is no water";
+    assert_eq!(farm.why(id), stranded);
+    farm.put("water", [2, 0, 2], [6, 1, 6]);
+    farm.run(30);
+    assert_eq!(farm.why(id), "task none: standing; its type has no task that walks");
+}

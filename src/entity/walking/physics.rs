@@ -23,6 +23,8 @@ pub(in crate::entity) struct Motion {
     pub(super) resting: bool,
     /// What holds it up may be in a chunk that is not loaded, so it stays where it is.
     pub(in crate::entity) awaits_chunk: bool,
+    /// It last came to rest without touching water.
+    pub(in crate::entity) is_dry: bool,
     /// Where it last stood.
     pub(super) footing: DVec3,
     dropped: f64,
@@ -49,6 +51,7 @@ impl Motion {
             fall_speed: 0.0,
             resting: false,
             awaits_chunk: false,
+            is_dry: false,
             footing: position,
             dropped: 0.0,
         }
@@ -145,6 +148,7 @@ impl Motion {
         }
         let splashed =
             pieces.iter().any(|piece| piece.kind == Kind::Water && piece.bounds.overlaps(&bounds));
+        self.is_dry = !splashed;
         let dropped = std::mem::take(&mut self.dropped);
         harm.fall = if splashed { 0.0 } else { (dropped - HARMLESS_DROP.max(body.fall)).max(0.0) };
         self.fall_speed = 0.0;

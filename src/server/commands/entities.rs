@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::blocks::cell_in_world;
 use super::{Action, Command, Output, Pending, pending};
 use crate::entity::Entity;
-use crate::pathfinding::TaskOptions;
+use crate::pathfinding::{Request, TaskOptions};
 use crate::server::Server;
 use crate::server::streaming::Hold;
 use crate::world::{Cell, EntityId};
@@ -122,15 +122,22 @@ fn sentence(server: &Server, entity: &Entity) -> String {
 /// After a search without a path, a worker looks for the obstacle before the reply goes out.
 fn why(server: &mut Server, arguments: &[&str]) -> Result<Pending, String> {
     let entity = find(server, arguments[0])?;
-    let (sentence, kind) = (sentence(server, entity), entity.kind.clone());
-    let latest = server.simulation.stage.map.latest_edit();
-    let inquiry = entity.inquiry().map(|request| request.after(latest));
-    let task = inquiry.map(|it| server.simulation.queue.submit(it, TaskOptions::default()));
+    let (kind, stage) = (entity.kind.clone(), &server.simulation.stage);
+    let (now, latest) = (server.simulation.clock.now(), stage.map.latest_edit());
+    let present = (sentence(server, entity), entity.inquiry());
+    let clauses = [present].into_iter().chain(stage.entities.failed_order(entity, now));
+    let queue = &mut server.simulation.queue;
+    let mut submit = |inquiry: Request| queue.submit(inquiry.after(latest), TaskOptions::default());
+    let clauses: Vec<_> =
+        clauses.map(|(words, inquiry)| (words, inquiry.map(&mut submit))).collect();
     pending(move |_| {
-        let finding = match &task {
-            Some(task) => Entity::finding(task.ending()?, kind.name()),
-            None => String::new(),
-        };
-        Some(Ok(format!("{sentence}{finding}")))
+        let mut reply = String::new();
+        for (words, task) in &clauses {
+            reply += words;
+            if let Some(task) = task {
+                reply += &Entity::finding(task.ending()?, kind.name());
+            }
+        }
+        Some(Ok(reply))
     })
 }

@@ -1,7 +1,7 @@
 //! `/link`, `/region` and `/nav`.
 
 use super::{Action, Command, Output, Pending, parse, pending};
-use crate::mods::{LinkOptions, RegionOptions, link_kind_name};
+use crate::mods::{LinkOptions, RegionOptions, buried_end, link_kind_name};
 use crate::nav::{Link, Region};
 use crate::server::Server;
 
@@ -70,7 +70,7 @@ fn add_link(server: &mut Server, words: &[&str]) -> Output {
         }
     }
     let link = options.between(parse(words[1])?, parse(words[2])?)?;
-    let line = describe_link(words[0], &link);
+    let line = describe_placed_link(server, words[0], &link);
     server.simulation.stage.map.set_link(words[0], link).map_err(|error| error.to_string())?;
     Ok(format!("Set the link {line}{}", remark(server, words[0])))
 }
@@ -119,6 +119,11 @@ fn describe_link(name: &str, link: &Link) -> String {
     format!("{name}: {kind} {from} {way} {to}, cost {cost}{}", describe_layers(link.layers()))
 }
 
+fn describe_placed_link(server: &Server, name: &str, link: &Link) -> String {
+    let buried = buried_end(link, server.simulation.stage.world.blocks());
+    describe_link(name, link) + &buried.map(|words| format!("; {words}")).unwrap_or_default()
+}
+
 fn describe_region(name: &str, region: &Region) -> String {
     let ((min, max), enter, travel) = (region.bounds(), region.enter_cost(), region.travel_cost());
     let layers = describe_layers(region.layers());
@@ -132,7 +137,7 @@ fn listing(sort: &str, lines: impl Iterator<Item = String>) -> Output {
 
 fn list_links(server: &mut Server, _: &[&str]) -> Output {
     let links = server.simulation.stage.map.links();
-    listing("links", links.map(|(name, link)| describe_link(name, link)))
+    listing("links", links.map(|(name, link)| describe_placed_link(server, name, link)))
 }
 
 fn list_regions(server: &mut Server, _: &[&str]) -> Output {

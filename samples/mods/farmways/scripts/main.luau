@@ -11,10 +11,13 @@ local function inspect()
 		local obstacle = answer.obstacle
 		if obstacle and answer.outcome == "unreachable" and holds ~= true then
 			holds = true
+			host.set_data("breached", nil)
 			host.log(`the chickens are safe: {obstacle.reason}`)
 		elseif answer.outcome == "found" and holds ~= false then
 			holds = false
-			local breaches = (host.get_data("breaches") or 0) + 1
+			-- A breach that outlasts a restart is still the same one.
+			local breaches = (host.get_data("breaches") or 0) + (if host.get_data("breached") then 0 else 1)
+			host.set_data("breached", true)
 			host.set_data("breaches", breaches)
 			host.log(`a wolf can get at the chickens (breach {breaches})`)
 		end
