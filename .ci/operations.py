@@ -115,7 +115,7 @@ def check_server(terminal: Terminal, promtool: str) -> None:
     terminal.type("/getblock 1,255,1\r/getblock 2,255,2\r", r"(?s)1,255,1 is .*2,255,2 is ")
     terminal.type("\x1b[200~/mods\r/getblock 3,255,3\x1b[201~\r", r"(?s)built in.*3,255,3 is ")
     subprocess.run([promtool, "check", "metrics"], input=fetch(f"{url}/metrics"), check=True)
-    check_client(url)
+    check_client(url.removeprefix("http://"))
     check_description(url)
     terminal.process.send_signal(signal.SIGTERM)
     terminal.expect_clean_stop()
@@ -123,6 +123,8 @@ def check_server(terminal: Terminal, promtool: str) -> None:
 
 def check_history_and_ctrl_c(terminal: Terminal) -> None:
     terminal.type("\x1b[A\r", "3,255,3 is ")
+    terminal.type("\x04", "Ctrl-C stops the server")
+    terminal.type("/stratum health\r", "The tick is ")
     terminal.type("\x03", "Stopping")
     terminal.expect_clean_stop()
 

@@ -9,6 +9,7 @@ a platform in the sky, walls it in two steps, and clears it away again.
 
 from __future__ import annotations
 
+import argparse
 import itertools
 import json
 import os
@@ -35,7 +36,7 @@ class Stratum:
     """A running server."""
 
     def __init__(self, url: str, token: str) -> None:
-        self.url = url.rstrip("/")
+        self.url = (url if "://" in url else f"http://{url}").rstrip("/")
         self.token = token
         # The token is not for a proxy that the environment names.
         self.opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
@@ -110,7 +111,11 @@ def demonstrate(server: Stratum) -> None:
 
 
 def main() -> None:
-    url = sys.argv[1] if len(sys.argv) > 1 else "http://127.0.0.1:42480"
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("url", nargs="?", default="http://127.0.0.1:42480")
+    url = parser.parse_args().url
     try:
         token = os.environ.get("STRATUM_HOST_TOKEN") or Path("data/http-token").read_text()
         demonstrate(Stratum(url, token.strip()))

@@ -154,6 +154,11 @@ test("a setting reaches the log, and the file with its comments", async () => {
   await page.getByLabel("WorkerThreads").press("Enter");
   await shows("#message", "from 0 to 256, not 999");
   assert.equal(await page.getByLabel("WorkerThreads").inputValue(), "0");
+
+  await page.getByLabel("MaxQueued").fill("");
+  await page.getByLabel("MaxQueued").press("Enter");
+  await shows("#message", "MaxQueued must be a whole number.");
+  assert.equal(await page.getByLabel("MaxQueued").inputValue(), "777");
 });
 
 test("the browser saw no error, and asked nobody else", () => {

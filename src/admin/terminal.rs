@@ -1,5 +1,6 @@
 //! The console on a terminal: editing, history and completion, with the log kept off the prompt.
 
+use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
@@ -55,6 +56,11 @@ impl Terminal {
                         log.flush();
                     }
                     Err(ReadlineError::Interrupted | ReadlineError::Signal(_)) => server.stop(),
+                    // Ctrl-D. After a hang-up, the input is no terminal any more.
+                    Err(ReadlineError::Eof) if io::stdin().is_terminal() => {
+                        log.print("/stop or Ctrl-C stops the server");
+                        log.flush();
+                    }
                     Err(_) => break,
                 }
             }

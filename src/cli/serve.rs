@@ -24,7 +24,7 @@ pub(super) struct Flags {
     folders: Folders,
     #[command(flatten)]
     mods: ModFlags,
-    /// A Vintage Story schematic or a Moving AI map, in place of generated terrain
+    /// A world file or folder, which is only read, in place of generated terrain
     #[arg(long, value_name = "FILE")]
     world: Option<PathBuf>,
     /// The seed of the terrain and of every random choice

@@ -5,6 +5,7 @@ use std::sync::mpsc::{self, TrySendError};
 use std::time::Duration;
 
 use notify::RecursiveMode;
+use parking_lot::Mutex;
 
 use super::file_events::Signal;
 use super::{Assignment, Config, ConfigFiles, FileEvents};
@@ -20,15 +21,22 @@ pub(crate) struct ConfigWatcher {
     apply: Box<dyn FnMut(Config) + Send>,
     events: FileEvents,
     requests: mpsc::Receiver<(Option<Assignment>, Reply)>,
+    trouble: Arc<Mutex<Option<String>>>,
 }
 
 /// Asks the `config` thread to reload now, as `/stratum reload` does.
 pub(crate) struct ReloadRequests {
     sender: mpsc::SyncSender<(Option<Assignment>, Reply)>,
     signal: Arc<Signal>,
+    trouble: Arc<Mutex<Option<String>>>,
 }
 
 impl ReloadRequests {
+    /// The first error in the files, for as long as they are not in force.
+    pub(crate) fn trouble(&self) -> Option<String> {
+        self.trouble.lock().clone()
+    }
+
     /// An assignment is written to the file first.
     pub(crate) fn send(&self, assignment: Option<Assignment>, reply: Reply) {
         match self.sender.try_send((assignment, reply)) {
@@ -53,16 +61,19 @@ impl ConfigWatcher {
         let (mut events, (sender, requests)) =
             (FileEvents::new(|_| true), mpsc::sync_channel(MAX_REQUESTS));
         events.watch(files.folders(), RecursiveMode::NonRecursive);
-        let signal = events.signal().clone();
+        let (signal, trouble) = (events.signal().clone(), Arc::new(Mutex::new(None)));
         (
-            Self { files, apply: Box::new(apply), events, requests },
-            ReloadRequests { sender, signal },
+            Self { files, apply: Box::new(apply), events, requests, trouble: trouble.clone() },
+            ReloadRequests { sender, signal, trouble },
         )
     }
 
     fn reload(&mut self) -> Result<String, String> {
         self.events.watch(self.files.folders(), RecursiveMode::NonRecursive);
-        let report = self.files.reload().map_err(|errors| {
+        let outcome = self.files.reload();
+        let trouble = outcome.as_ref().err().map(|errors| errors[0].to_string());
+        *self.trouble.lock() = trouble;
+        let report = outcome.map_err(|errors| {
             let shown =
                 errors.iter().take(MAX_ERRORS_SHOWN).inspect(|error| log::error!("{error}"));
             shown.map(ToString::to_string).collect::<Vec<_>>().join("\n")

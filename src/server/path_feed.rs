@@ -3,7 +3,7 @@
 //! Only a few of them are in the queue at a time, so they neither put it under pressure nor
 //! make a creature wait for long. While their searches are slow, a worker is left free.
 
-use std::collections::VecDeque;
+use std::collections::{HashMap, VecDeque};
 use std::sync::{Weak, mpsc};
 use std::time::Duration;
 
@@ -25,11 +25,14 @@ const MAX_LOADING: usize = 16;
 const SHORTEST_PAUSE: Duration = Duration::from_micros(50);
 const LONGEST_PAUSE: Duration = Duration::from_millis(2);
 
+/// Why the land that a request lacked was not loaded, by the request's index.
+type LandRefusals = HashMap<usize, String>;
+
 /// Requests that are answered together.
 pub(crate) struct PathBatch {
     pub(crate) requests: Vec<Request>,
     /// Gets the ended task of each, in order. The list is shorter if [`MAX_POINTS`] cut it off.
-    pub(crate) reply: Box<dyn FnOnce(Vec<PathfinderTask>) + Send>,
+    pub(crate) reply: Box<dyn FnOnce(Vec<PathfinderTask>, LandRefusals) + Send>,
     /// When this is gone, the rest is cancelled.
     pub(crate) asker: Weak<()>,
 }
@@ -51,6 +54,7 @@ struct Progress {
     tasks: Vec<PathfinderTask>,
     searching: Vec<Attempt>,
     loading: Vec<Attempt>,
+    refusals: LandRefusals,
     points: usize,
 }
 
@@ -95,9 +99,17 @@ impl PathFeed {
         if self.batches.is_empty() {
             self.window = 0;
         }
-        let (tasks, searching, loading) = Default::default();
+        let (tasks, searching, loading, refusals) = Default::default();
         let after = self.acknowledged;
-        self.batches.push_front(Progress { batch, after, tasks, searching, loading, points: 0 });
+        self.batches.push_front(Progress {
+            batch,
+            after,
+            tasks,
+            searching,
+            loading,
+            refusals,
+            points: 0,
+        });
     }
 
     /// Tells whether any task was submitted.
@@ -117,7 +129,7 @@ impl PathFeed {
             if progress.batch.asker.strong_count() == 0 {
                 progress.searching.iter().for_each(|one| progress.tasks[one.index].cancel());
             } else if progress.is_done() {
-                (progress.batch.reply)(progress.tasks);
+                (progress.batch.reply)(progress.tasks, progress.refusals);
             } else {
                 self.batches.push_back(progress);
             }
@@ -190,9 +202,11 @@ impl Progress {
         {
             ended(attempt.submitted_at);
             let Some(Ending::Searched(answer)) = tasks[attempt.index].ending() else { continue };
-            if attempt.load(&self.batch.requests[attempt.index], answer, simulation) {
+            let load = attempt.load(&self.batch.requests[attempt.index], answer, simulation);
+            if load == Ok(true) {
                 self.loading.push(attempt);
             } else {
+                self.refusals.extend(load.err().map(|cause| (attempt.index, cause)));
                 let path = answer.path.as_ref().or(answer.partial());
                 self.points += path.map_or(0, |path| path.waypoints().len()) + answer.reach().len();
             }
@@ -202,16 +216,21 @@ impl Progress {
 
 impl Attempt {
     /// Tells whether another search may give a better answer.
-    fn load(&mut self, request: &Request, answer: &Answer, simulation: &mut Simulation) -> bool {
+    fn load(
+        &mut self,
+        request: &Request,
+        answer: &Answer,
+        simulation: &mut Simulation,
+    ) -> Result<bool, String> {
         if answer.unloaded().is_empty() || self.land.len() >= MAX_LOADS {
-            return false;
+            return Ok(false);
         }
         let lacking = answer.unloaded().iter().take(MAX_CHUNKS_PER_LOAD).copied();
         let ahead = if self.land.is_empty() { straight_way(request) } else { Vec::new() };
-        let Ok(hold) = simulation.stage.load_cells(lacking.chain(ahead)) else { return false };
+        let hold = simulation.stage.load_cells(lacking.chain(ahead))?;
         let is_news = !hold.is_navigable() || simulation.stage.map.pin().id() != self.iteration;
         self.land.push(hold);
-        is_news
+        Ok(is_news)
     }
 }
 

@@ -1,7 +1,7 @@
 use serde_json::{Value, json};
 
 use crate::client::Client;
-use crate::running::Running;
+use crate::running::{Running, eventually};
 
 fn start(flags: &str) -> (Running, Client) {
     let mut server = Running::start("\"MaxTaskAgeMs\": 0", &format!("--port 0 --bots 0 {flags}"));
@@ -140,4 +140,32 @@ fn every_route_of_the_description_is_served() {
     assert_eq!(client.post("/api/command", &json!({"line": "/stop"}))["ok"], true);
     server.expect("Stopping");
     server.report();
+}
+
+#[test]
+fn a_request_that_gets_no_land_is_told_of_the_limit() {
+    let mut server = Running::start(
+        r#""MaxTaskAgeMs": 0"#,
+        "--listen 127.0.0.1:0 --size 100000 --bots 0 --spawn wolf=0",
+    );
+    let client = Client::of(&mut server);
+    let limit = "more land than the 8192 chunks";
+    client.expect_refusal("/api/load", "{from: [0, 0, 0], to: [9999, 0, 9999]}", 413, limit);
+
+    // This takes all that requests may have, and holds it for as long as it loads.
+    let all = "{from: [0, 0, 0], to: [2047, 0, 1023]}";
+    let _loading = client.open(&format!(
+        "POST /api/load HTTP/1.1\r\nHost: localhost\r\n{}Content-Length: {}\r\n\r\n{all}",
+        client.authorization,
+        all.len()
+    ));
+    eventually(|| {
+        (client.get("/api/status")["world"]["pending_chunks"].as_u64() > Some(4096)).then_some(())
+    });
+    let request = json!({"from": [9000, 200, 9000], "to": [9005, 200, 9000]});
+    for route in ["/api/path", "/api/reach"] {
+        let answer = client.post(route, &request);
+        assert_eq!(answer["outcome"], "unloaded");
+        assert!(answer["reason"].as_str().unwrap().contains(limit), "{answer}");
+    }
 }

@@ -4,6 +4,9 @@ use std::fs;
 use std::io::{Read, Write};
 use std::process::{Command, Stdio};
 
+use serde_json::json;
+
+use crate::client::Client;
 use crate::running::{Running, config, eventually, program};
 
 #[test]
@@ -56,6 +59,20 @@ fn the_doctor_names_a_key_and_set_changes_it_in_the_file() {
     server.command("/stratum pathfinding", "cap 4096");
     let file = fs::read_to_string(server.path("stratum.json")).unwrap();
     assert_eq!(file, config(&settings.replace('8', "4096")));
+}
+
+#[test]
+fn the_doctor_names_a_config_that_is_not_in_force_until_it_is_mended() {
+    let mut server = Running::start("", "--listen 127.0.0.1:0 --bots 0 --spawn wolf=0");
+    fs::write(server.path("stratum.json"), config(r#""MaxQueued": "lots""#)).unwrap();
+    server.expect("keeping 512");
+    let finding = server.command("/stratum doctor", "The config file is not in force: ");
+    assert!(finding.contains("MaxQueued must be a whole number"), "{finding}");
+
+    server.command("/stratum set MaxQueued 100", "MaxQueued: 512 -> 100");
+    let answer = Client::of(&mut server).post("/api/command", &json!({"line": "/stratum doctor"}));
+    let output = answer["output"].as_str().unwrap();
+    assert!(output.starts_with("The tick is ") && !output.contains("not in force"), "{output}");
 }
 
 #[test]

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use axum::extract::State;
+use axum::http::StatusCode;
 use serde_json::json;
 
 use super::Shared;
@@ -144,7 +145,7 @@ async fn with_land<T: Send + 'static>(
     work: impl FnOnce(&mut Stage) -> Result<T, String> + Send + 'static,
 ) -> Result<T, Refusal> {
     let asked = shared.ask_and_wait(|server, answer| match ask(&mut server.simulation.stage) {
-        Err(cause) => _ = answer.send(Err(Refusal::bad(cause))),
+        Err(cause) => _ = answer.send(Err(Refusal(StatusCode::PAYLOAD_TOO_LARGE, cause))),
         Ok(land) => server.when(
             LOAD_PATIENCE,
             move |_| land.has_blocks().then_some(()),

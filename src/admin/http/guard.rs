@@ -62,8 +62,7 @@ fn admit(options: &HttpOptions, only_reads: bool, headers: &HeaderMap) -> Result
     let name = without_port(&host);
     let (address, on_loopback) = (name.parse::<IpAddr>().ok(), options.address.ip().is_loopback());
     let is_local = name == "localhost" || address.is_some_and(|address| address.is_loopback());
-    let is_allowed =
-        options.host_names.iter().any(|own| without_port(own).eq_ignore_ascii_case(name));
+    let is_allowed = options.host_names.iter().any(|own| name_in(own).eq_ignore_ascii_case(name));
     if !(is_local || is_allowed || address.is_some() && !on_loopback) {
         return forbidden(format!(
             "the Host {name:.80} is not this server's; --allowHost adds a name"
@@ -93,6 +92,12 @@ fn admit(options: &HttpOptions, only_reads: bool, headers: &HeaderMap) -> Result
         StatusCode::UNAUTHORIZED,
         "this needs the header Authorization: Bearer TOKEN, with the server's token".into(),
     ))
+}
+
+/// Operators also give `--allowHost` the whole address from their browser.
+fn name_in(address: &str) -> &str {
+    let site = address.split_once("://").map_or(address, |(_, site)| site);
+    without_port(site.split_once('/').map_or(site, |(host, _)| host))
 }
 
 fn without_port(host: &str) -> &str {
@@ -137,12 +142,14 @@ mod tests {
             ("0.0.0.0:1", false, "192.0.2.1:1", basic, 401),
             ("0.0.0.0:1", false, "192.0.2.1:1", bearer, 200),
             ("0.0.0.0:1", false, "other.example", bearer, 403),
+            ("127.0.0.1:1", true, "typed.example", bearer, 200),
+            ("127.0.0.1:1", true, "https", bearer, 403),
         ] {
             let options = HttpOptions {
                 address: listen.parse().unwrap(),
                 token: Token::checked("secret", "").unwrap(),
                 max_connections: 1,
-                host_names: vec!["Map.example".into()],
+                host_names: vec!["Map.example".into(), "https://typed.example/map".into()],
             };
             let headers = [(header::HOST, host), (header::AUTHORIZATION, authorization)];
             let headers = headers.map(|(name, value)| (name, HeaderValue::from_static(value)));

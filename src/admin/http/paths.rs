@@ -1,5 +1,6 @@
 //! `POST /api/path` and `POST /api/reach`.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use axum::extract::State;
@@ -31,6 +32,9 @@ enum Line<'a> {
         /// A cheaper path may lead through land that could not be loaded.
         #[serde(skip_serializing_if = "std::ops::Not::not")]
         provisional: bool,
+        /// Why that land was not loaded.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        reason: Option<String>,
     },
     Unanswered(serde_json::Value),
 }
@@ -39,12 +43,13 @@ pub(super) async fn path(State(shared): State<Arc<Shared>>, body: Posted) -> Ans
     let content = shared.server.content();
     let (queries, is_batch) = body.read(move |root| read_batch(root, &content)).await?;
     let requests = queries.iter().map(|query| query.request.clone()).collect();
-    search(&shared, requests, move |tasks| {
+    search(&shared, requests, move |tasks, mut refusals| {
         let lines =
             queries.iter().enumerate().map(|(index, query)| match answer(tasks.get(index)) {
                 Ok(answer) => Line::Searched {
                     answer: Box::new(AnswerLine::of(query, answer)),
                     provisional: answer.path.is_some() && !answer.unloaded().is_empty(),
+                    reason: refusals.remove(&index),
                 },
                 Err(fields) => Line::Unanswered(fields),
             });
@@ -57,9 +62,14 @@ pub(super) async fn path(State(shared): State<Arc<Shared>>, body: Posted) -> Ans
 pub(super) async fn reach(State(shared): State<Arc<Shared>>, body: Posted) -> Answered {
     let content = shared.server.content();
     let request = body.read(move |root| read_reach(root, &content)).await?;
-    search(&shared, vec![request], |tasks| match answer(tasks.first()) {
+    search(&shared, vec![request], |tasks, refusals| match answer(tasks.first()) {
         Ok(answer) => {
-            as_json(&json!({"outcome": answer.outcome.to_string(), "stances": answer.reach()}))
+            let mut fields =
+                json!({"outcome": answer.outcome.to_string(), "stances": answer.reach()});
+            if let Some(cause) = refusals.get(&0) {
+                fields["reason"] = json!(cause);
+            }
+            as_json(&fields)
         }
         Err(fields) => as_json(&fields),
     })
@@ -109,16 +119,16 @@ fn read_reach(root: &Node, content: &Content) -> Result<Request, Refusal> {
 async fn search(
     shared: &Shared,
     requests: Vec<Request>,
-    write: impl FnOnce(&[PathfinderTask]) -> Response + Send + 'static,
+    write: impl FnOnce(&[PathfinderTask], HashMap<usize, String>) -> Response + Send + 'static,
 ) -> Answered {
     let _places = shared.open_paths.try_acquire_many(requests.len() as u32).map_err(|_| {
         Refusal::busy(format!("more path requests would be open than the limit of {MAX_OPEN}"))
     })?;
     let ((sender, ended), asker) = (oneshot::channel(), Arc::new(()));
-    let reply = Box::new(|tasks| _ = sender.send(tasks));
+    let reply = Box::new(|tasks, refusals| _ = sender.send((tasks, refusals)));
     shared.server.find_paths(PathBatch { requests, reply, asker: Arc::downgrade(&asker) });
-    let tasks = ended.await?;
-    aside(move || write(&tasks)).await
+    let (tasks, refusals) = ended.await?;
+    aside(move || write(&tasks, refusals)).await
 }
 
 /// The answer, or else the fields that say why there is none.

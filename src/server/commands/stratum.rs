@@ -2,7 +2,7 @@
 
 use super::timings::timings;
 use super::{Action, Command, Output, Reply};
-use crate::config::Assignment;
+use crate::config::{Assignment, ReloadRequests};
 use crate::server::doctor::Examination;
 use crate::server::{Server, Status};
 
@@ -75,6 +75,8 @@ fn doctor(server: &mut Server, _: &[&str]) -> Output {
     let (status, report) = (server.status(), &server.simulation.content.report);
     let examination = examine(server, &status);
     let mut findings = examination.findings();
+    let refused = server.reload.as_ref().and_then(ReloadRequests::trouble);
+    findings.extend(refused.map(|error| format!("The config file is not in force: {error}")));
     if let Some(first) = report.errors().next() {
         let count = report.errors().count();
         findings.push(format!(

@@ -46,6 +46,7 @@ export class Settings {
    */
   async #save(name, field) {
     try {
+      if (field.value === "" && field.type !== "checkbox") throw new Error(`${name} must be a whole number.`);
       await command(
         `/stratum set Performance.Pathfinding.${name} ${field.type === "checkbox" ? field.checked : field.value}`,
       );
