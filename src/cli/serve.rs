@@ -88,6 +88,31 @@ fn cannot(verb: &str, path: &Path) -> impl FnOnce(std::io::Error) -> InputError 
 }
 
 impl Flags {
+    /// Comes before anything is created, since a world's folder is only read.
+    fn spare_the_world(&self) -> Result<(), Failure> {
+        let Some(world) = self.world.as_ref().and_then(|world| world.canonicalize().ok()) else {
+            return Ok(());
+        };
+        let Layout { config, mods, data } = self.folders.layout();
+        for (flag, path) in [
+            ("--dataPath", Some(&data)),
+            ("--dataPath", Some(&mods)),
+            ("--config", Some(&config)),
+            ("--logPath", self.log_path.as_ref()),
+            ("--report", self.report.as_ref()),
+        ] {
+            let Some(path) = path.and_then(|path| std::path::absolute(path).ok()) else { continue };
+            let real = path.ancestors().find_map(|ancestor| ancestor.canonicalize().ok());
+            if world.is_dir() && real.is_some_and(|real| real.starts_with(&world)) {
+                return Err(Failure::Usage(format!(
+                    "{} is part of the world, which is only read. Give {flag} another place",
+                    path.display()
+                )));
+            }
+        }
+        Ok(())
+    }
+
     /// Also creates the folders that are missing.
     fn options(&self, more_mods: Vec<PathBuf>) -> Result<ServerOptions, InputError> {
         let Layout { config, mods, data } = self.folders.layout();
@@ -135,6 +160,7 @@ pub(super) fn run(flags: &Flags) -> Result<(), Failure> {
 
 fn serve(flags: &Flags, log: &Log) -> Result<(), Failure> {
     let (signals, data) = (Signals::catch(log)?, flags.folders.layout().data);
+    flags.spare_the_world()?;
     log.add_file(&flags.log_path.clone().unwrap_or_else(|| data.join("Logs")));
     log::info!("stratum-host {}", env!("CARGO_PKG_VERSION"));
     let ServerConfig { tick_time, mod_paths, warnings } = ServerConfig::read(&data)?;

@@ -43,6 +43,20 @@ fn a_panels_flags_work_and_the_games_files_are_read_but_left_alone() {
 }
 
 #[test]
+fn nothing_is_created_in_a_worlds_folder() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::create_dir(folder.path().join("World")).unwrap();
+    for flag in ["--dataPath", "--config", "--logPath", "--report"] {
+        let flags = ["--world", "World", "--listen", "off", flag, "World/new/host"];
+        let output = program().current_dir(&folder).args(flags).output().unwrap();
+        let error = String::from_utf8_lossy(&output.stderr);
+        assert!(error.contains(&format!("Give {flag} another place")), "{error}");
+        assert_eq!(output.status.code(), Some(2));
+        assert_eq!(fs::read_dir(folder.path().join("World")).unwrap().count(), 0);
+    }
+}
+
+#[test]
 fn the_doctor_names_a_key_and_set_changes_it_in_the_file() {
     let settings = "// Mine.\r\n\"MaxQueued\": 8 /* small */";
     let mut server = Running::start(settings, "--requests 30000");
