@@ -153,7 +153,13 @@ impl State {
             aids.review(class, *nodes, *nodes <= room);
             room = room.saturating_sub(if aids.is_on() { *nodes } else { 0 });
             let had_work = aids.has_work();
-            aids.work(class, budget);
+            if let Err(panic) = catch_unwind(AssertUnwindSafe(|| aids.work(class, budget))) {
+                log::error!(
+                    "Building aids panicked, so they are dropped: {}",
+                    panic_message(&*panic)
+                );
+                *aids = Upkeep::default();
+            }
             completed |= had_work && !aids.has_work();
         }
         completed
