@@ -37,7 +37,8 @@ pub(crate) fn dry_point(
     ((feet - y).abs() <= range).then_some(DVec3::new(x, feet, z))
 }
 
-/// The dry stance in a column that is on the ground, or else its highest. `cell.y` is ignored.
+/// The dry stance in a column that is on the ground, or else its highest. None under water
+/// counts, since that is a cave below a lake. `cell.y` is ignored.
 pub(super) fn surface_point(
     blocks: &Blocks,
     body: &Body,
@@ -56,8 +57,9 @@ pub(super) fn surface_point(
     // A door opener also has stances inside closed gates, where it cannot simply appear.
     let body = body.opens_doors(false);
     let rules = Rules::new(&body, pieces);
-    let heights =
-        || rules.stances([x, z]).filter(|stance| !stance.in_water).map(|stance| stance.feet);
+    let wet = rules.stances([x, z]).filter(|stance| stance.in_water);
+    let water = wet.map(|stance| stance.feet).fold(f64::MIN, f64::max);
+    let heights = || rules.stances([x, z]).map(|stance| stance.feet).filter(|feet| *feet > water);
     heights()
         .filter(is_ground)
         .last()
@@ -117,5 +119,24 @@ pub(crate) fn habitat_point(
         Habitat::Sea => afloat(),
         Habitat::Air => ground.map(|point| point + DVec3::Y * 3.0).filter(if_clear),
         Habitat::Underwater => afloat().map(|point| point - DVec3::Y).filter(if_clear),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::world::scene::{fill, plain};
+
+    #[test]
+    fn a_cave_under_a_lake_is_not_the_surface() {
+        let mut world = plain(0, 15);
+        fill(&mut world, "air", [0, -7, 0], [15, -5, 15]);
+        fill(&mut world, "rock", [0, -7, 8], [15, -5, 15]);
+        fill(&mut world, "water", [0, -2, 0], [15, -1, 7]);
+        let height = |z| {
+            surface_point(world.blocks(), &Body::default(), Cell::new(3, 0, z), &mut Vec::new())
+                .map(|point| point.y)
+        };
+        assert_eq!([height(3), height(12)], [None, Some(0.0)]);
     }
 }
