@@ -36,12 +36,14 @@ impl Iteration {
 
     /// Whether this body has aids, with its landmarks up to date; see
     /// [`NavMap::accelerate`](super::NavMap::accelerate).
+    #[doc(hidden)] // For the benchmarks.
     pub fn is_accelerated(&self, body: &Body) -> bool {
         self.classes.iter().any(|class| class.ticket.body == *body && class.landmarks.is_some())
     }
 
     /// The memory that its tiles and aids take, most of which it shares with the iterations
     /// before and after it. This looks at every tile.
+    #[doc(hidden)] // For the benchmarks.
     pub fn bytes(&self) -> usize {
         self.classes.iter().map(Class::bytes).sum()
     }

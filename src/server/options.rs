@@ -24,10 +24,10 @@ pub struct ServerOptions {
     /// A world file. Without one, terrain is generated.
     pub world_file: Option<PathBuf>,
     /// Where changes are kept; it is created if it is missing. Without one, nothing is saved.
-    /// A save of terrain brings its own seed and size.
+    /// A save of terrain brings its own seed and size. `/backup` writes to `Backups` beside it.
     pub save_file: Option<PathBuf>,
-    /// Where `/backup` writes. Without one, a folder `Backups` beside the save.
-    pub backup_folder: Option<PathBuf>,
+    /// In place of `Backups` beside the save.
+    pub(crate) backup_folder: Option<PathBuf>,
     /// Fixes the terrain, and every random choice of the creatures.
     pub seed: u64,
     /// The side of generated terrain, in blocks.
@@ -37,7 +37,7 @@ pub struct ServerOptions {
     /// Simulated players.
     pub bots: u32,
     /// Above 0, the bots fly away over the land at this many blocks a second.
-    pub travel_speed: f64,
+    pub(crate) travel_speed: f64,
     /// Extra block changes each second, near creatures.
     pub edits_per_second: u32,
     /// Extra path tasks each second.

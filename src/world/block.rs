@@ -198,8 +198,7 @@ impl Shape {
         Self { guessed: true, ..self }
     }
 
-    /// Whether the shape is a guess.
-    pub fn is_guessed(&self) -> bool {
+    pub(crate) fn is_guessed(&self) -> bool {
         self.guessed
     }
 
