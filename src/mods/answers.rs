@@ -59,12 +59,11 @@ struct ObstacleFields<'a> {
 
 /// The lowest and the highest of the cells that the stances belong to.
 pub(crate) fn cells_of(body: &Body, stances: &[[f64; 3]]) -> Option<(Cell, Cell)> {
-    let cells = stances.iter().map(|&stance| {
+    Cell::enclosing(stances.iter().flat_map(|&stance| {
         let ([x, z], far) = (body.anchor(stance), body.cells() - 1);
         let first = Cell::new(x, Cell::containing(stance).y, z);
-        (first, first.offset(far, 0, far))
-    });
-    cells.reduce(|a, b| (a.0.span(b.0).0, a.1.span(b.1).1))
+        [first, first.offset(far, 0, far)]
+    }))
 }
 
 fn links_taken(path: &Path) -> impl Iterator<Item = LinkTaken<'_>> {

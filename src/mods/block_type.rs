@@ -28,7 +28,7 @@ const EMBERS: [f64; 6] = [0.0, 0.0, 0.0, 1.0, 0.0625, 1.0];
 const HOT_WATER_COST: f64 = 5.0;
 /// The longest side of a door or a multiblock, in cells.
 const MAX_STRUCTURE: f64 = 16.0;
-const MAX_BOXES: usize = 256;
+pub(super) const MAX_BOXES: usize = 256;
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]

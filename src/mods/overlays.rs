@@ -67,14 +67,6 @@ impl RegionOptions {
     }
 }
 
-/// `[1, 2, 3]`, or `"1,2,3"` as on the command line.
-pub(super) fn cell(node: &Node, name: &str) -> Result<Cell, InputError> {
-    match node.as_str() {
-        Some(text) => text.parse().map_err(|error| node.error(error)),
-        None => node.read::<[i32; 3]>(name).map(Cell::from),
-    }
-}
-
 /// A list of names, or one text with commas between them.
 pub(super) fn layer_list(object: &Node, key: &str) -> Result<Option<Vec<String>>, InputError> {
     match object.given(key).and_then(Node::as_str) {
@@ -94,7 +86,7 @@ fn with_keys<'a>(node: &'a Node, what: &str, keys: &[&str]) -> Result<&'a Node, 
 }
 
 fn ends(node: &Node) -> Result<(Cell, Cell), InputError> {
-    Ok((cell(node.require("from")?, "from")?, cell(node.require("to")?, "to")?))
+    Ok((Cell::read(node.require("from")?, "from")?, Cell::read(node.require("to")?, "to")?))
 }
 
 fn link(node: &Node) -> Result<Link, InputError> {

@@ -7,7 +7,7 @@ use clap::Args;
 use serde::Deserialize;
 
 use super::Content;
-use super::overlays::{cell, layer_list};
+use super::overlays::layer_list;
 use crate::entity::CreatureType;
 use crate::json::{InputError, Node};
 use crate::nav::{Body, Layers};
@@ -187,7 +187,7 @@ impl Query {
         ignored: &mut dyn FnMut(&str, InputError),
     ) -> Result<Self, InputError> {
         check_keys(node.expect_object("a request")?, ignored)?;
-        let query = self.clone().between(cell(node.require("from")?, "from")?, goal(node)?);
+        let query = self.clone().between(Cell::read(node.require("from")?, "from")?, goal(node)?);
         let (include, exclude) = (layer_list(node, "include")?, layer_list(node, "exclude")?);
         let (body, search) = (BodyOptions { include, exclude, ..node.read("")? }, node.read("")?);
         let query = query.with_body(&body, content).and_then(|query| query.with_search(&search));
@@ -226,11 +226,11 @@ fn distance(node: &Node, key: &str) -> Result<f64, InputError> {
 
 fn goal(node: &Node) -> Result<Goal, InputError> {
     match (node.given("to"), node.given("goals"), node.given("fleeFrom")) {
-        (Some(to), None, None) => Ok(Goal::Cell(cell(to, "to")?)),
+        (Some(to), None, None) => Ok(Goal::Cell(Cell::read(to, "to")?)),
         (None, Some(goals), None) => match goals.items("goals")? {
             cells if (1..=MAX_GOALS).contains(&cells.len()) => cells
                 .iter()
-                .map(|goal| cell(goal, "a goal"))
+                .map(|goal| Cell::read(goal, "a goal"))
                 .collect::<Result<_, _>>()
                 .map(Goal::AnyOf),
             cells => Err(goals.error(format!(
@@ -239,7 +239,7 @@ fn goal(node: &Node) -> Result<Goal, InputError> {
             ))),
         },
         (None, None, Some(threat)) => {
-            Ok(Goal::AwayFrom(cell(threat, "fleeFrom")?, distance(node, "fleeDistance")?))
+            Ok(Goal::AwayFrom(Cell::read(threat, "fleeFrom")?, distance(node, "fleeDistance")?))
         }
         (None, None, None) if node.given("random").is_some() => Ok(Goal::Random {
             radius: distance(node, "random")?,

@@ -5,22 +5,16 @@
 
 use std::collections::BTreeSet;
 
-use crate::world::{BlockSource, Blocks, Cell, Chunk, ChunkState, Column, Section};
+use crate::world::{
+    Area, BlockSource, Blocks, Cell, Chunk, ChunkState, Column, MAX_HEIGHT, Section,
+};
 
 /// Chunks farther from the origin than this many blocks are never read.
 pub(super) const MAX_COORDINATE: i32 = 1 << 25;
-const MAX_HEIGHT: i32 = 4096;
 
 /// The sequence number of an edit. A request can wait for the iteration that holds it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Edit(u64);
-
-/// Columns of blocks, the edges included.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Rectangle {
-    pub(super) min: [i32; 2],
-    pub(super) max: [i32; 2],
-}
 
 /// What has changed since the last build began.
 #[derive(Debug, Default)]
@@ -107,13 +101,13 @@ impl Changes {
 
 impl Update {
     /// Makes the change in `blocks`, and reports the columns that differ for it.
-    pub(super) fn apply(self, blocks: &mut Blocks, mut changed: impl FnMut(Rectangle)) {
+    pub(super) fn apply(self, blocks: &mut Blocks, mut changed: impl FnMut(Area)) {
         let at = match self {
             Self::Section(origin, section) => {
                 if let Some(old) = blocks.replace_section(origin, section.clone()) {
                     old.differing_columns(&section, |x, z| {
                         let column = [origin.x + x, origin.z + z];
-                        changed(Rectangle { min: column, max: column });
+                        changed(Area { min: column, max: column });
                     });
                 }
                 return;
@@ -132,9 +126,6 @@ impl Update {
                 at
             }
         };
-        changed(Rectangle {
-            min: at.map(|value| value << 4),
-            max: at.map(|value| (value << 4) + 15),
-        });
+        changed(Area { min: at.map(|value| value << 4), max: at.map(|value| (value << 4) + 15) });
     }
 }

@@ -1,8 +1,8 @@
 //! Sets of the columns in a tile's grid.
 
-use super::changes::Rectangle;
 use super::tile::GRID;
 use super::{Body, TilePos};
+use crate::world::Area;
 
 /// A row of bits for each z.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -15,7 +15,7 @@ impl Columns {
     /// The anchors whose moves could depend on blocks in `changed`.
     pub(super) fn affected(
         tile: TilePos,
-        changed: &[Rectangle],
+        changed: &[Area],
         body: &Body,
         spill: i32,
     ) -> Option<Self> {

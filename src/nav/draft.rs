@@ -10,14 +10,13 @@ use std::sync::Arc;
 use super::aids::{MAX_NODES, Upkeep};
 use super::body::MAX_WIDTH;
 use super::builder::Job;
-use super::changes::Rectangle;
 use super::class::Class;
 use super::columns::Columns;
 use super::tile::SIDE;
 use super::tile_builder::TileBuilder;
 use super::{Edit, Iteration, Overlays, Tile, TilePos};
 use crate::threads::panic_message;
-use crate::world::{Blocks, Column};
+use crate::world::{Area, Blocks, Column};
 
 #[derive(Default)]
 pub(super) struct State {
@@ -42,7 +41,7 @@ impl State {
         if relinked {
             self.overlays = Arc::new(Overlays::new(job.overlays));
         }
-        let mut changed = BTreeMap::<TilePos, Vec<Rectangle>>::new();
+        let mut changed = BTreeMap::<TilePos, Vec<Area>>::new();
         for update in job.updates {
             update.apply(&mut self.blocks, |area| {
                 // The widest body, a box that spills two cells, and the ring of ghosts.
@@ -88,7 +87,7 @@ impl State {
         }
     }
 
-    fn patch(&mut self, tile: TilePos, changed: &[Rectangle]) {
+    fn patch(&mut self, tile: TilePos, changed: &[Area]) {
         let [x, z] = tile.origin();
         let mut corners =
             (0..SIDE).step_by(16).flat_map(|dz| (0..SIDE).step_by(16).map(move |dx| (dx, dz)));

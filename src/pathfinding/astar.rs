@@ -41,10 +41,7 @@ impl Request {
 
 /// Lists the chunks of those ends that are not in a loaded one.
 fn note_unloaded_ends(class: ClassView, request: &Request, answer: &mut Answer) {
-    let start = match request.start {
-        Start::Cell(cell) => cell,
-        Start::Position(position) => Cell::containing(position),
-    };
+    let start = request.start.cell();
     let ends = [start].into_iter().chain(request.goal.cells().iter().copied());
     let mut chunks = Vec::new();
     for end in ends {

@@ -52,6 +52,15 @@ pub enum Goal {
     Everywhere,
 }
 
+impl Start {
+    pub(crate) fn cell(self) -> Cell {
+        match self {
+            Self::Cell(cell) => cell,
+            Self::Position(position) => Cell::containing(position),
+        }
+    }
+}
+
 impl Goal {
     /// The cells that it names as places to get to.
     pub(crate) fn cells(&self) -> &[Cell] {

@@ -5,10 +5,9 @@ use std::sync::{Arc, OnceLock};
 use mlua::{Error, Function, Lua};
 
 use super::api::{Api, hooks};
-use crate::server::{Output, Reply};
+use crate::server::{MAX_LINE_BYTES, Output, Reply};
 
 const MAX_OPEN: usize = 64;
-const MAX_LINE_BYTES: usize = 4096;
 
 pub(super) struct Errand {
     line: String,

@@ -16,8 +16,6 @@ const MAX_MAPS: usize = 4;
 const MAX_SIDE: u32 = 256;
 /// For a map that a script has the tick thread build.
 const MAX_SIDE_IN_SYNC: u32 = 64;
-/// The news holds no more changes than this, so with as many, some may be missing.
-const FULL_NEWS: usize = 4096;
 
 #[derive(Default)]
 pub(super) struct OwnMaps(BTreeMap<String, OwnMap>);
@@ -124,7 +122,7 @@ impl OwnMaps {
     pub(super) fn sync(&mut self, simulation: &Simulation, news: &News) -> Vec<(String, u64)> {
         let blocks = simulation.stage.entities.with_doors_closed(&simulation.stage.world);
         let changed = self.0.iter_mut().filter_map(|(name, own)| {
-            if own.land.has_blocks() && (!own.is_read || news.changes.len() >= FULL_NEWS) {
+            if own.land.has_blocks() && (!own.is_read || news.may_lack_changes()) {
                 own.map.area_changed(own.corners.0, own.corners.1);
                 own.is_read = true;
             }

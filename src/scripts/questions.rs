@@ -152,8 +152,7 @@ fn find_path(lua: &Lua, (asked, callback): (Table, Function)) -> mlua::Result<()
 
 /// The box around the ends, or if that is too much land, the ends alone.
 fn land_around(simulation: &mut Simulation, ends: &[Cell]) -> Option<Hold> {
-    let boxes = ends.iter().map(|end| (*end, *end));
-    let (min, max) = boxes.reduce(|a, b| (a.0.span(b.0).0, a.1.span(b.1).1))?;
+    let (min, max) = Cell::enclosing(ends.iter().copied())?;
     let shifted =
         |cell: Cell, by| Cell::new(cell.x.saturating_add(by), 0, cell.z.saturating_add(by));
     let stage = &mut simulation.stage;

@@ -5,6 +5,9 @@ use super::commands::{Output, Reply};
 use crate::entity::{Happening, ScriptCall};
 use crate::world::{Block, Cell};
 
+/// Plug-ins hear of no more block changes than this in one tick.
+pub(super) const MAX_CHANGES_TOLD: usize = 4096;
+
 /// What has happened since the plug-ins' last turn began, so what they do themselves is told
 /// to them in the next tick.
 pub(crate) struct News {
@@ -12,6 +15,12 @@ pub(crate) struct News {
     /// Each cell that changed, with what it held.
     pub(crate) changes: Vec<(Cell, Block)>,
     pub(crate) calls: Vec<ScriptCall>,
+}
+
+impl News {
+    pub(crate) fn may_lack_changes(&self) -> bool {
+        self.changes.len() >= MAX_CHANGES_TOLD
+    }
 }
 
 /// All of these are called on the tick thread.

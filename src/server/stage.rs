@@ -4,14 +4,13 @@ use std::time::Duration;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::plugin::MAX_CHANGES_TOLD;
 use super::streaming::{Hold, Plot, Residence};
 use crate::entity::Entities;
 use crate::json::InputError;
 use crate::nav::NavMap;
 use crate::world::{Area, Block, Blocks, Cell, Placement, World};
 
-/// Plug-ins hear of no more block changes than this in one tick.
-const MAX_CHANGES_TOLD: usize = 4096;
 const MAX_DEFERRED_BLOCKS: usize = 1 << 18;
 
 pub(crate) struct Stage {

@@ -4,6 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::EPSILON;
+use crate::json::{InputError, Node};
 
 /// One block of the world, named by its lowest corner. x is east, y is up, z is south.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -45,6 +46,20 @@ impl Cell {
             Self::new(self.x.min(other.x), self.y.min(other.y), self.z.min(other.z)),
             Self::new(self.x.max(other.x), self.y.max(other.y), self.z.max(other.z)),
         )
+    }
+
+    /// The lowest and the highest corner of the smallest box around some cells.
+    pub(crate) fn enclosing(cells: impl IntoIterator<Item = Self>) -> Option<(Self, Self)> {
+        let boxes = cells.into_iter().map(|cell| (cell, cell));
+        boxes.reduce(|(min, max), (cell, _)| (min.span(cell).0, max.span(cell).1))
+    }
+
+    /// `[1, 2, 3]`, or `"1,2,3"` as on the command line. Errors call it `name`.
+    pub(crate) fn read(node: &Node, name: &str) -> Result<Self, InputError> {
+        match node.as_str() {
+            Some(text) => text.parse().map_err(|error| node.error(error)),
+            None => node.read::<[i32; 3]>(name).map(Self::from),
+        }
     }
 
     /// Every cell of the box between two cells, both included.

@@ -4,6 +4,7 @@
 //! other game's storage would.
 
 mod aabb;
+mod area;
 mod block;
 mod blocks;
 mod cell;
@@ -21,6 +22,7 @@ pub(crate) mod store;
 mod terrain;
 
 pub(crate) use aabb::{Aabb, EPSILON};
+pub(crate) use area::Area;
 pub(crate) use block::Fluid;
 pub use block::{Block, BlockCatalog, Shape};
 pub(crate) use blocks::{Blocks, Chunk, Column};
@@ -36,10 +38,9 @@ pub use live::World;
 pub(crate) use random::Random;
 pub use section::Section;
 pub(crate) use settings::WorldSettings;
+pub(crate) use source::MAX_HEIGHT;
 pub use source::{BlockSource, ChunkState};
-pub(crate) use terrain::{
-    Area, GENERATOR_VERSION, MAX_SIZE, MIN_SIZE, SEA_LEVEL, Terrain, Village,
-};
+pub(crate) use terrain::{GENERATOR_VERSION, MAX_SIZE, MIN_SIZE, SEA_LEVEL, Terrain, Village};
 
 #[cfg(test)]
 pub(crate) mod scene;

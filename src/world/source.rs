@@ -4,6 +4,9 @@ use std::ops::Range;
 
 use super::{Cell, Section};
 
+/// No block lies farther than this above or below y = 0.
+pub(crate) const MAX_HEIGHT: i32 = 4096;
+
 /// Block storage, read in bulk. It is only ever called on the thread that syncs the map.
 ///
 /// A *chunk* here is 16 × 16 columns. Storage with chunks of another size answers for the

@@ -42,11 +42,7 @@ pub(super) async fn load(State(shared): State<Arc<Shared>>, body: Posted) -> Ans
 }
 
 fn read_cell(object: &Node, key: &str) -> Result<Cell, InputError> {
-    let node = object.require(key)?;
-    match node.as_str() {
-        Some(text) => text.parse().map_err(|error| node.error(error)),
-        None => node.read::<[i32; 3]>(key).map(Cell::from),
-    }
+    Cell::read(object.require(key)?, key)
 }
 
 fn read_box(root: &Node) -> Result<(Cell, Cell), InputError> {

@@ -19,7 +19,7 @@ use super::{Failure, tell};
 use crate::json::InputError;
 use crate::mods::Content;
 use crate::nav::{Iteration, NavMap, NavSettings};
-use crate::pathfinding::{AStar, Answer, Outcome, Request, Start};
+use crate::pathfinding::{AStar, Answer, Outcome, Request};
 use crate::world::store::{self, ChunkStore};
 use crate::world::{Blocks, Cell, Section};
 
@@ -115,10 +115,7 @@ impl<'a> LazyMap<'a> {
             self.unload_all();
         }
         let mut progress = Progress::new("Reading chunks", None);
-        let start = match request.start {
-            Start::Cell(cell) => cell,
-            Start::Position(position) => Cell::containing(position),
-        };
+        let start = request.start.cell();
         let goals = request.goal.cells();
         let margin = if request.best_effort { BEST_EFFORT_MARGIN } else { END_MARGIN };
         let ends = goals.iter().chain([&start]);

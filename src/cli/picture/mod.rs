@@ -18,7 +18,7 @@ use super::lazy_map::LazyMap;
 use crate::json::InputError;
 use crate::mods::Query;
 use crate::nav::Obstacle;
-use crate::pathfinding::{Answer, Goal, Outcome, Path, Request, Start};
+use crate::pathfinding::{Answer, Goal, Outcome, Path, Request};
 use crate::world::Cell;
 
 const PAPER: Colour = [250, 250, 247];
@@ -65,11 +65,6 @@ impl Subject<'_> {
     }
 }
 
-fn around(cells: impl IntoIterator<Item = Cell>) -> Option<(Cell, Cell)> {
-    let boxes = cells.into_iter().map(|cell| (cell, cell));
-    boxes.reduce(|a, b| (a.0.span(b.0).0, a.1.span(b.1).1))
-}
-
 fn cells(stances: &[[f64; 3]]) -> impl Iterator<Item = Cell> {
     stances.iter().copied().map(Cell::containing)
 }
@@ -78,19 +73,12 @@ fn longer_side((min, max): (Cell, Cell)) -> u32 {
     min.x.abs_diff(max.x).max(min.z.abs_diff(max.z))
 }
 
-fn start_of(request: &Request) -> Cell {
-    match request.start {
-        Start::Cell(cell) => cell,
-        Start::Position(position) => Cell::containing(position),
-    }
-}
-
 /// The ends, the path and the obstacle, as far as they lie in what is loaded.
 fn sights(world: &LazyMap, request: &Request, route: Option<&Answer>) -> Vec<Cell> {
     let path = route.and_then(|route| route.path.as_ref().or(route.partial()));
     let mut sights: Vec<_> = cells(path.map_or(&[], Path::waypoints)).collect();
     sights.extend(route.and_then(Answer::obstacle).map(Obstacle::at));
-    sights.extend(request.goal.cells().iter().copied().chain([start_of(request)]));
+    sights.extend(request.goal.cells().iter().copied().chain([request.start.cell()]));
     sights.retain(|cell| world.blocks().holds(*cell));
     sights
 }
@@ -98,13 +86,14 @@ fn sights(world: &LazyMap, request: &Request, route: Option<&Answer>) -> Vec<Cel
 pub(super) fn of_path(world: &mut LazyMap, query: &Query, file: &FilePath) -> Result<(), Failure> {
     let route = world.answer(&query.request.clone().explained())?;
     let (start, mut sights) =
-        (start_of(&query.request), sights(world, &query.request, Some(&route)));
+        (query.request.start.cell(), sights(world, &query.request, Some(&route)));
     // The flood grows evenly from the start, so it takes a square around that to cover the view.
-    let radius = around(sights.clone()).map_or(0, longer_side).min(MAX_READ as u32 / 2);
+    let radius = Cell::enclosing(sights.clone()).map_or(0, longer_side).min(MAX_READ as u32 / 2);
     let budget = (8 * (radius + SHOWN_WHOLE as u32).pow(2)).max(MIN_FLOOD);
     let flood = Request { goal: Goal::Everywhere, ..query.request.clone() };
     let reach = world.answer(&flood.with_search_depth(budget))?;
-    let area = around(cells(reach.reach())).filter(|area| longer_side(*area) <= SHOWN_WHOLE as u32);
+    let area = Cell::enclosing(cells(reach.reach()))
+        .filter(|area| longer_side(*area) <= SHOWN_WHOLE as u32);
     sights.extend(area.into_iter().flat_map(|(min, max)| [min, max]));
 
     let goal = match &query.request.goal {
@@ -126,11 +115,13 @@ pub(super) fn of_reach(
     file: &FilePath,
 ) -> Result<(), Failure> {
     let route = route.or(Some(reach).filter(|reach| reach.reach().is_empty()));
-    let (start, mut sights) = (start_of(&query.request), sights(world, &query.request, route));
+    let (start, mut sights) = (query.request.start.cell(), sights(world, &query.request, route));
     // The ground around a schematic is all alike, and would dwarf it.
     let own = file_bounds(world).filter(|_| reach.outcome == Outcome::Found);
     let within = |cell: Cell| own.map_or(cell, |(min, max)| cell.span(min).1.span(max).0);
-    sights.extend(around(cells(reach.reach()).map(within)).into_iter().flat_map(|(a, b)| [a, b]));
+    sights.extend(
+        Cell::enclosing(cells(reach.reach()).map(within)).into_iter().flat_map(|(a, b)| [a, b]),
+    );
     let title = format!("From {start}, {summary}");
     draw(world, &Subject { query, start, reach, route, title }, sights, file)
 }
@@ -145,7 +136,7 @@ fn frame(world: &LazyMap, start: Cell, sights: Vec<Cell>) -> (Cell, Cell) {
         |(min, max): (Cell, Cell), by: i32| (min.offset(-by, 0, -by), max.offset(by, 0, by));
     let (low, high) = world.store().bounds();
     let within = |cell: Cell| cell.span(low).1.span(high).0;
-    let sights = around(sights).unwrap_or((within(start), within(start)));
+    let sights = Cell::enclosing(sights).unwrap_or((within(start), within(start)));
     let (min, max) = match file_bounds(world).filter(|own| longer_side(*own) < SHOWN_WHOLE as u32) {
         Some((min, max)) => grown((min.span(sights.0).0, max.span(sights.1).1), 1),
         None => grown(sights, MARGIN + longer_side(sights) as i32 / 16),

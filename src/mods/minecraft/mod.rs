@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
+use super::block_type::MAX_BOXES;
 use super::{pattern, with_domain};
 use crate::json::{InputError, Node};
 use crate::world::Shape;
@@ -14,7 +15,6 @@ pub(super) type State<'a> = BTreeMap<&'a str, &'a str>;
 
 /// In the order of a turn to the right.
 const SIDES: [&str; 4] = ["north", "east", "south", "west"];
-const MAX_BOXES: usize = 256;
 const MAX_STATE_BYTES: usize = 1024;
 
 #[derive(Default)]

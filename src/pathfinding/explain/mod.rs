@@ -2,7 +2,7 @@
 //! way toward the goal from the closest stance.
 
 use super::queries::distance;
-use super::{Answer, Goal, Outcome, Request, Start};
+use super::{Answer, Goal, Outcome, Request};
 use crate::nav::{Cause, ClassView, End, Obstacle, Probe};
 use crate::world::{Cell, Column};
 
@@ -14,10 +14,7 @@ struct Inquiry<'a> {
 /// `answer` has no path. It has its closest stance, unless the start has none or it was cancelled.
 pub(super) fn obstacle(class: ClassView, request: &Request, answer: &Answer) -> Option<Obstacle> {
     let inquiry = Inquiry { class, request };
-    let start = match request.start {
-        Start::Cell(cell) => cell,
-        Start::Position(position) => Cell::containing(position),
-    };
+    let start = request.start.cell();
     let goals = request.goal.cells();
     let beyond = || goals.iter().find(|goal| !class.blocks.holds(**goal));
     Some(match answer.outcome {

@@ -7,10 +7,9 @@ use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use crate::world::{Block, BlockCatalog, Cell, Chunk, Section};
+use crate::world::{Block, BlockCatalog, Cell, Chunk, MAX_HEIGHT, Section};
 
 const VOLUME: usize = 4096;
-const MAX_HEIGHT: i64 = 4096;
 /// Unpacked. A chunk that is chiselled all over takes a few megabytes.
 const MAX_BYTES: u64 = 64 << 20;
 
@@ -72,7 +71,7 @@ pub(super) fn decode(packed: &[u8], catalog: &dyn BlockCatalog) -> Result<Chunk,
     let Header { bottom, sections, palette } =
         serde_json::from_slice(&bytes[..end]).map_err(|error| error.to_string())?;
     let top = i64::from(bottom) + i64::from(sections) * 16;
-    if bottom % 16 != 0 || i64::from(bottom) < -MAX_HEIGHT || top > MAX_HEIGHT {
+    if bottom % 16 != 0 || bottom < -MAX_HEIGHT || top > MAX_HEIGHT.into() {
         return Err(format!("it claims to run from y = {bottom} to {top}"));
     } else if palette.len() > sections as usize * VOLUME {
         return Err("it has more blocks than cells".into());

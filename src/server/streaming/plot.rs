@@ -1,6 +1,6 @@
 //! The unit in which land is loaded and unloaded.
 
-use crate::world::{Area, Cell};
+use crate::world::{Area, Cell, MAX_HEIGHT};
 
 /// 32 × 32 columns: four chunks, and one tile of the navigation map, which is thus built once.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -35,7 +35,7 @@ impl Plot {
     /// Its first and its last column, over every height.
     pub(in crate::server) fn corners(self) -> (Cell, Cell) {
         let [x, z] = self.0.map(|value| value << 5);
-        (Cell::new(x, -4096, z), Cell::new(x | 31, 4096, z | 31))
+        (Cell::new(x, -MAX_HEIGHT, z), Cell::new(x | 31, MAX_HEIGHT, z | 31))
     }
 
     /// Those that may come within `blocks` of a place in this one, each with a rank that is

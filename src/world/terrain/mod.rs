@@ -11,10 +11,10 @@ use land::Land;
 pub(crate) use land::SEA_LEVEL;
 use trees::Trees;
 use village::Buildings;
-pub(crate) use village::{Area, Village};
+pub(crate) use village::Village;
 
 use super::store::ChunkStore;
-use super::{Block, BlockCatalog, Cell, Chunk, Section, World};
+use super::{Area, Block, BlockCatalog, Cell, Chunk, Section, World};
 use crate::json::InputError;
 
 pub(crate) const MIN_SIZE: u32 = 64;

@@ -1,7 +1,7 @@
 //! The village: houses with doors and ladders, and fenced pens, on level ground.
 
 use super::{Draft, Palette};
-use crate::world::{Block, Cell};
+use crate::world::{Area, Block, Cell};
 
 pub(super) const VILLAGE_RADIUS: i32 = 26;
 
@@ -11,43 +11,6 @@ pub(crate) struct Village {
     pub(crate) grounds: Area,
     /// The inside of each pen.
     pub(crate) pens: Vec<Area>,
-}
-
-/// A rectangle of columns, its edges included.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Area {
-    pub(crate) min: [i32; 2],
-    pub(crate) max: [i32; 2],
-}
-
-impl Area {
-    pub(crate) fn between(min: Cell, max: Cell) -> Self {
-        Self { min: [min.x, min.z], max: [max.x, max.z] }
-    }
-
-    /// The square that reaches `radius` columns from a cell.
-    pub(crate) fn around(cell: Cell, radius: i32) -> Self {
-        Self::between(cell, cell).grown(radius)
-    }
-
-    pub(crate) fn grown(self, columns: i32) -> Self {
-        Self {
-            min: self.min.map(|value| value.saturating_sub(columns)),
-            max: self.max.map(|value| value.saturating_add(columns)),
-        }
-    }
-
-    /// The columns that both have.
-    pub(crate) fn within(self, other: Self) -> Option<Self> {
-        let min = [0, 1].map(|i| self.min[i].max(other.min[i]));
-        let max = [0, 1].map(|i| self.max[i].min(other.max[i]));
-        (min[0] <= max[0] && min[1] <= max[1]).then_some(Self { min, max })
-    }
-
-    pub(crate) fn contains(&self, cell: Cell) -> bool {
-        (self.min[0]..=self.max[0]).contains(&cell.x)
-            && (self.min[1]..=self.max[1]).contains(&cell.z)
-    }
 }
 
 pub(super) struct Buildings {
