@@ -6,14 +6,14 @@ use std::path::PathBuf;
 use clap::Args;
 use serde_json::json;
 
-use super::mod_flags::{Folders, Layout, MOD_CONFIG, ModFlags};
-use super::{Failure, tell, write_json};
+use super::folders::{Folders, Layout, MOD_CONFIG};
+use super::mod_flags::ModFlags;
+use super::{Failure, show, write_json};
 use crate::config::ConfigFiles;
 use crate::mods::{Loader, ModReport, ModSources, Problem, Report, Severity, Support};
 use crate::scripts;
 
 const MAX_MISSING_SHOWN: usize = 3;
-const MAX_SHOWN: usize = 12;
 
 #[derive(Args)]
 pub(super) struct Flags {
@@ -47,7 +47,7 @@ pub(super) fn run(flags: &Flags) -> Result<(), Failure> {
     let sources =
         ModSources { config_folder: Some(data.join(MOD_CONFIG)), ..flags.mods.sources(&paths) };
     if let Some(code) = &flags.show {
-        return show(Loader::open_regardless(&sources)?, code, flags.json);
+        return show::run(Loader::open_regardless(&sources)?, code, flags.json);
     }
 
     let mut report = inspect(Loader::open(&sources)?);
@@ -186,42 +186,4 @@ fn write_text(out: &mut impl Write, report: &Report, strict: bool) -> io::Result
         report.mods.len(),
         report.problems.len() - errors
     )
-}
-
-fn show(loader: Loader, code: &str, as_json: bool) -> Result<(), Failure> {
-    let (shown, mut out) = (loader.show(code), io::stdout().lock());
-    // When nothing is found, the cause may be in any file that did not load.
-    let report = loader.finish().report;
-    let bears_on_it = |problem: &&Problem| {
-        shown.is_empty() || shown.iter().any(|(_, json, _)| json.file() == problem.error.file())
-    };
-    let errors =
-        report.errors().filter(bears_on_it).inspect(|problem| tell("error", problem)).count();
-    if shown.is_empty() {
-        return Err(Failure::Verdict(format!("no mod defines a block or a creature {code:?}")));
-    }
-    for (code, json, patches) in shown.iter().take(if as_json { usize::MAX } else { MAX_SHOWN }) {
-        if as_json {
-            write_json(
-                &mut out,
-                &json!({"code": code, "file": json.file(), "patches": patches, "json": json.to_json()}),
-            )?;
-        } else {
-            writeln!(out, "// {code}, from {}", json.file())?;
-            patches.iter().try_for_each(|patch| writeln!(out, "// patched by {patch}"))?;
-            writeln!(out, "{:#}", json.to_json())?;
-        }
-    }
-    if !as_json && shown.len() > MAX_SHOWN {
-        writeln!(
-            out,
-            "// and {} more variants; give a longer code to see one",
-            shown.len() - MAX_SHOWN
-        )?;
-    }
-    if errors > 0 {
-        Err(Failure::Verdict(format!("the check found {errors} errors")))
-    } else {
-        Ok(())
-    }
 }

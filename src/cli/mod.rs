@@ -3,6 +3,7 @@
 //! Exit status: 0 done, 1 the input is wrong, 2 the command line is wrong.
 
 mod check;
+mod folders;
 mod http_flags;
 mod inquiry;
 mod lazy_map;
@@ -13,6 +14,7 @@ mod progress;
 mod queries;
 mod reach;
 mod serve;
+mod show;
 mod signals;
 mod stance;
 mod world_info;

@@ -1,4 +1,4 @@
-//! The flags that say where the config and the mods are, which several commands share.
+//! The flags that add mods, which every command shares.
 
 use std::path::PathBuf;
 
@@ -7,24 +7,6 @@ use clap::Args;
 use super::tell;
 use crate::json::InputError;
 use crate::mods::{Content, Loader, ModSources};
-
-pub(super) const MOD_CONFIG: &str = "ModConfig";
-
-#[derive(Args)]
-pub(super) struct Folders {
-    /// The folder of stratum.json, Mods, ModConfig, Saves and Logs [default: config, mods and data]
-    #[arg(long = "dataPath", value_name = "DIR")]
-    pub(super) data_path: Option<PathBuf>,
-    /// Another config file
-    #[arg(long, value_name = "FILE")]
-    config: Option<PathBuf>,
-}
-
-pub(super) struct Layout {
-    pub(super) config: PathBuf,
-    pub(super) mods: PathBuf,
-    pub(super) data: PathBuf,
-}
 
 #[derive(Args)]
 pub(super) struct ModFlags {
@@ -43,16 +25,6 @@ fn parse_setting(text: &str) -> Result<(String, String), &'static str> {
     let (name, value) =
         text.split_once('=').ok_or("expected a name and a value, such as harshWinters=true")?;
     Ok((name.trim().to_owned(), value.trim().to_owned()))
-}
-
-impl Folders {
-    pub(super) fn layout(&self) -> Layout {
-        let (config, mods, data) = match &self.data_path {
-            Some(folder) => (folder.join("stratum.json"), folder.join("Mods"), folder.clone()),
-            None => ("config/stratum.json".into(), "mods".into(), "data".into()),
-        };
-        Layout { config: self.config.clone().unwrap_or(config), mods, data }
-    }
 }
 
 impl ModFlags {

@@ -8,8 +8,9 @@ use std::time::Duration;
 use clap::{Args, value_parser};
 
 use super::Failure;
+use super::folders::{Folders, Layout, MOD_CONFIG};
 use super::http_flags::HttpFlags;
-use super::mod_flags::{Folders, Layout, MOD_CONFIG, ModFlags};
+use super::mod_flags::ModFlags;
 use super::signals::Signals;
 use crate::admin::{Console, Http, Log};
 use crate::config::ServerConfig;

@@ -8,9 +8,9 @@ use arc_swap::ArcSwapOption;
 use parking_lot::Mutex;
 
 use super::changes::Update;
-use super::class::Ticket;
 use super::draft::State;
 use super::overlays::Named;
+use super::roster::Ticket;
 use super::{Edit, Iteration};
 use crate::threads::{AsyncServerSystem, Waker};
 

@@ -51,7 +51,7 @@ impl Iteration {
     /// Asking counts as a use, which keeps the class from being evicted.
     pub(crate) fn class(&self, body: &Body) -> Option<ClassView<'_>> {
         let class = self.classes.iter().find(|class| class.ticket.body == *body)?;
-        class.note_use();
+        class.ticket.note_use();
         Some(class.view(&self.blocks, &self.overlays))
     }
 }

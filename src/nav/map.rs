@@ -11,8 +11,8 @@ use parking_lot::Mutex;
 
 use super::builder::{Job, Workshop};
 use super::changes::Changes;
-use super::class::{Roster, Tenure};
 use super::overlays::{Named, check_entry};
+use super::roster::{Roster, Tenure};
 use super::{Body, Edit, Iteration, Link, NavBuilder, OverlayError, Region};
 use crate::threads::ServerThreads;
 use crate::world::{BlockSource, Cell};

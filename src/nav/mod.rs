@@ -21,7 +21,9 @@ mod obstacle;
 mod overlays;
 mod piece;
 mod region;
+mod roster;
 mod rules;
+mod sight;
 mod survey;
 mod tile;
 mod tile_builder;
@@ -35,7 +37,7 @@ pub(crate) use class::ClassView;
 pub use iteration::Iteration;
 pub use layers::Layers;
 pub use link::{Link, LinkKind};
-pub(crate) use locate::{Unloaded, line_is_clear};
+pub(crate) use locate::Unloaded;
 pub use map::{NavMap, NavReader, NavSettings};
 pub use obstacle::Obstacle;
 pub(crate) use obstacle::{Cause, End, Probe, guesses_around};
@@ -44,6 +46,7 @@ pub(crate) use overlays::{Hop, Overlays, Zone};
 pub(crate) use piece::{Kind, Piece, gather};
 pub use region::Region;
 pub(crate) use rules::{COST_UNIT, FINE_BITS, HalfMove, Move, Rules};
+pub(crate) use sight::line_is_clear;
 pub(crate) use tile::{Crossing, DIRECTIONS, MOVE_COSTS, Node, NodeId, Tile, TilePos};
 
 #[cfg(test)]

@@ -1,4 +1,4 @@
-use super::class::{IDLE_SYNCS, MAX_CLASSES};
+use super::roster::{IDLE_SYNCS, MAX_CLASSES};
 use super::*;
 use crate::pathfinding::{AStar, Outcome, Request};
 use crate::threads::AsyncServerSystem;

@@ -1,4 +1,4 @@
-//! The tick loop, the command registry and the statistics.
+//! The tick loop, with its commands, plug-ins, spawning, streaming, saves and statistics.
 //!
 //! Only the tick thread changes the world and the entities. It never searches, never waits
 //! for another thread, and does no I/O: commands and new settings reach it as messages.
@@ -17,6 +17,7 @@ mod path_feed;
 mod plugin;
 mod population;
 mod save;
+mod save_paths;
 mod simulation;
 mod spawner;
 mod stage;

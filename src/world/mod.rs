@@ -9,6 +9,7 @@ mod block;
 mod blocks;
 mod cell;
 mod creature_kind;
+mod dry_ground;
 mod entity_id;
 mod fitting;
 mod formats;

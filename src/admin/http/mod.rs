@@ -13,6 +13,7 @@ mod metrics;
 mod paths;
 mod routes;
 mod terrain;
+mod terrain_changes;
 mod token;
 
 use std::io;
@@ -59,7 +60,7 @@ struct Shared {
     incidents: Incidents,
     connections: Arc<Semaphore>,
     open_paths: Arc<Semaphore>,
-    terrain_changes: Mutex<terrain::Changes>,
+    terrain_changes: Mutex<terrain_changes::Changes>,
 }
 
 impl Http {
@@ -154,7 +155,7 @@ async fn serve(
     let mut stopped = stopping.clone();
     tokio::select! {
         () = accept => {}
-        () = terrain::forget_when_unwatched(&shared) => {}
+        () = terrain_changes::forget_when_unwatched(&shared) => {}
         _ = stopped.changed() => {}
     }
     _ = shared.connections.acquire_many(shared.options.max_connections as u32).await;

@@ -1,8 +1,6 @@
 //! The land as the map shows it: from above, a tile at a time, read from a snapshot.
 
-use std::collections::VecDeque;
 use std::sync::Arc;
-use std::time::Duration;
 
 use axum::extract::rejection::QueryRejection;
 use axum::extract::{Query, State};
@@ -13,11 +11,9 @@ use super::Shared;
 use super::exchange::{Answered, Refusal, as_json, aside};
 use crate::world::{Block, Blocks, Cell, Chunk, Column, Fluid};
 
-const TILE: i32 = 64;
+pub(super) const TILE: i32 = 64;
 /// So that a tile's rim stays within the range of a cell.
 const MAX_TILE: i32 = i32::MAX / TILE - 2;
-const CHANGES_KEPT: usize = 4096;
-const UNWATCHED: Duration = Duration::from_secs(10);
 
 #[derive(Deserialize)]
 pub(super) struct Place {
@@ -106,68 +102,4 @@ fn surface(chunk: &Chunk, from: Cell) -> Surface<'_> {
         y -= 1;
     }
     surface
-}
-
-/// Finds the tiles that have changed by comparing snapshots, which costs the tick nothing.
-#[derive(Default)]
-pub(super) struct Changes {
-    /// The latest snapshot, and its tick. While it is held, a chunk that is written to is copied.
-    seen: Option<(u64, Blocks)>,
-    is_watched: bool,
-    /// Counts the updates.
-    revision: u64,
-    /// Each changed tile, with the revision that noticed it.
-    noticed: VecDeque<(u64, [i32; 2])>,
-    /// `noticed` has every change after this revision.
-    complete_after: u64,
-}
-
-impl Changes {
-    /// The new revision, and the tiles that have changed since an earlier one, if that is known.
-    pub(super) fn update(
-        &mut self,
-        tick: u64,
-        blocks: Blocks,
-        since: u64,
-    ) -> (u64, Option<Vec<[i32; 2]>>) {
-        (self.revision, self.is_watched) = (self.revision + 1, true);
-        match self.seen.take() {
-            // Another client's later snapshot got here first.
-            Some(later) if later.0 > tick => self.seen = Some(later),
-            Some((_, before)) => {
-                let tiles = changed_tiles(&before, &blocks);
-                self.noticed.extend(tiles.into_iter().map(|tile| (self.revision, tile)));
-                let surplus = self.noticed.len().saturating_sub(CHANGES_KEPT);
-                if let Some((forgotten, _)) = self.noticed.drain(..surplus).next_back() {
-                    self.complete_after = forgotten;
-                }
-            }
-            None => self.complete_after = self.revision,
-        }
-        self.seen.get_or_insert((tick, blocks));
-        let later = self.noticed.iter().filter(|(revision, _)| *revision > since);
-        let tiles: IndexSet<_> = later.map(|(_, tile)| *tile).collect();
-        let is_known = (self.complete_after..self.revision).contains(&since);
-        (self.revision, is_known.then(|| tiles.into_iter().collect()))
-    }
-}
-
-fn changed_tiles(before: &Blocks, after: &Blocks) -> IndexSet<[i32; 2]> {
-    let differs = |at: &[i32; 2]| match (before.chunk(*at), after.chunk(*at)) {
-        (Column::Loaded(old), Column::Loaded(new)) => !std::ptr::eq(old, new),
-        _ => true,
-    };
-    let chunks = before.loaded_chunks().chain(after.loaded_chunks()).filter(differs);
-    chunks.map(|at| at.map(|chunk| chunk.div_euclid(TILE / 16))).collect()
-}
-
-/// The snapshot would keep unloaded chunks in memory.
-pub(super) async fn forget_when_unwatched(shared: &Shared) {
-    loop {
-        tokio::time::sleep(UNWATCHED).await;
-        let mut changes = shared.terrain_changes.lock();
-        if !std::mem::take(&mut changes.is_watched) {
-            changes.seen = None;
-        }
-    }
 }

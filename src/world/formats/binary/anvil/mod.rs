@@ -12,8 +12,9 @@ use self::region::Region;
 use super::nbt::Tag;
 use super::{chunk_error, first_sound_chunk, unpack};
 use crate::json::InputError;
+use crate::world::dry_ground::ground_near;
 use crate::world::formats::enclosing;
-use crate::world::store::{ChunkStore, ground_near};
+use crate::world::store::ChunkStore;
 use crate::world::{BlockCatalog, Cell, Chunk};
 
 const REGION_FOLDERS: [&str; 3] = ["region", "dimensions/minecraft/overworld/region", ""];

@@ -18,8 +18,9 @@ use self::index::Index;
 use self::settings::Settings;
 use super::{chunk_error, first_sound_chunk, sections};
 use crate::json::InputError;
+use crate::world::dry_ground::ground_near;
 use crate::world::formats::enclosing;
-use crate::world::store::{ChunkStore, ground_near};
+use crate::world::store::ChunkStore;
 use crate::world::{Block, BlockCatalog, Cell, Chunk, Fitting, Fluid, Placement, Section, Shape};
 
 const MAX_CHUNK_BYTES: i64 = 16 << 20;
