@@ -1,7 +1,7 @@
 //! The builder's working copy of the map, from which each iteration is a snapshot.
 //!
-//! A new body class is built a few tiles at a time between batches of edits, and joins the
-//! iterations only when it is whole, so it never holds up a swap. So are aids.
+//! A new body class, and a class's aids, are built a slice at a time between batches of edits,
+//! so they never hold up a swap. A class joins the iterations only when it is whole.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::panic::{AssertUnwindSafe, catch_unwind};

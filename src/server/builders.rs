@@ -7,9 +7,8 @@ use std::collections::VecDeque;
 
 use glam::DVec3;
 
-use super::ServerOptions;
 use super::load::Rate;
-use super::simulation::Stage;
+use super::{ServerOptions, Stage};
 use crate::entity::{Entity, TICKS_PER_SECOND};
 use crate::mods::Content;
 use crate::world::{Aabb, Block, BlockCatalog, Cell, Random, World};

@@ -210,7 +210,7 @@ impl Examination<'_> {
 mod tests {
     use super::*;
     use crate::pathfinding::WorkerStats;
-    use crate::server::status::SystemTime;
+    use crate::server::status::SystemLoad;
     use crate::threads::Timings;
 
     fn findings(cores: usize, change: impl FnOnce(&mut Status, &mut Config)) -> String {
@@ -245,8 +245,8 @@ mod tests {
                 times.record(Duration::from_millis(50));
                 status.tick_ms = times.percentiles();
                 status.systems = vec![
-                    SystemTime { name: "movement".into(), is_mod: false, seconds: 0.01 },
-                    SystemTime { name: name.into(), is_mod, seconds: 0.04 },
+                    SystemLoad { name: "movement".into(), is_mod: false, seconds: 0.01 },
+                    SystemLoad { name: name.into(), is_mod, seconds: 0.04 },
                 ];
                 config.navigation.use_async_iterations = false;
             })

@@ -145,6 +145,7 @@ impl Population {
 
     /// The land that [`spawn_all`](Self::spawn_all) needs.
     pub(super) fn first_area(&self) -> Area {
+        // The second group is that of the players who start anywhere in the arena.
         let has_far_players = self.groups[1].count > 0;
         self.arena.grown(if has_far_players { MAX_SPAWN_RANGE as i32 } else { 0 })
     }

@@ -26,7 +26,7 @@ pub(crate) struct Status {
     /// Every thread that ticks, the tick thread first.
     pub(crate) load: Vec<ThreadLoad>,
     /// The parts of the tick, since the timings were last reset.
-    pub(crate) systems: Vec<SystemTime>,
+    pub(crate) systems: Vec<SystemLoad>,
 }
 
 #[derive(Serialize)]
@@ -37,7 +37,7 @@ pub(crate) struct ThreadLoad {
 }
 
 #[derive(Serialize)]
-pub(crate) struct SystemTime {
+pub(crate) struct SystemLoad {
     pub(crate) name: String,
     pub(crate) is_mod: bool,
     pub(crate) seconds: f64,
@@ -72,7 +72,7 @@ impl Server {
             ticks: thread.ticks(),
             busy_seconds: thread.busy().as_secs_f64(),
         });
-        let systems = self.simulation.laps.accounts.iter().map(|account| SystemTime {
+        let systems = self.simulation.laps.accounts.iter().map(|account| SystemLoad {
             name: account.name.clone(),
             is_mod: account.is_mod,
             seconds: account.total.as_secs_f64(),

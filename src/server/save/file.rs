@@ -151,8 +151,8 @@ fn lock(path: &Path) -> Result<(PathBuf, File), String> {
     match file.try_lock() {
         Ok(()) => Ok((real, file)),
         Err(TryLockError::WouldBlock) => {
-            Err("is in use by another server. Stop that one, or give \
-                                              this one --save FILE or --save off"
+            Err("is in use by another server. Stop that one, or give this one --save FILE or \
+                 --save off"
                 .into())
         }
         Err(TryLockError::Error(error)) => Err(format!("cannot be locked: {error}")),

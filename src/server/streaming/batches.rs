@@ -11,7 +11,7 @@ use crate::server::Simulation;
 
 /// One is being built while the next waits.
 const MAX_BATCHES: usize = 2;
-const MAX_SIZE: usize = 4;
+const MAX_PLOTS_PER_BATCH: usize = 4;
 /// A batch that is built within its own tick is swapped in by the next, and seen in the third.
 const PROMPT_TICKS: u64 = 2;
 /// So many prompt batches make the next one larger.
@@ -63,7 +63,7 @@ impl Simulation {
         while let Some(batch) = underway.pop_front_if(|batch| stage.map.pin().holds(batch.edit)) {
             batch.plots.iter().for_each(|plot| stage.residence.advance(*plot, Phase::Navigable));
             *credit = if self.streamer.ticks - batch.tick <= PROMPT_TICKS {
-                (*credit + 1).min(MAX_SIZE * PROMPT_PER_STEP - 1)
+                (*credit + 1).min(MAX_PLOTS_PER_BATCH * PROMPT_PER_STEP - 1)
             } else {
                 credit.saturating_sub(PROMPT_PER_STEP)
             };
