@@ -1,33 +1,17 @@
 //! Hands batches of edits from the sync to the builder, and iterations back.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
-use arc_swap::ArcSwapOption;
-use parking_lot::Mutex;
-
-use super::changes::Update;
-use super::draft::State;
-use super::overlays::Named;
-use super::roster::Ticket;
-use super::{Edit, Iteration};
-use crate::threads::{AsyncServerSystem, Waker};
+use super::Iteration;
+use super::draft::{Job, State};
+use super::threads::sync::{ArcSwapOption, AtomicBool, Mutex};
+use super::threads::{AsyncServerSystem, Waker};
 
 const TILES_PER_SLICE: usize = 4;
 /// The stances whose aids are worked on in one go: a few milliseconds of work.
 const AID_SLICE: usize = 50_000;
-
-/// One build, as the sync orders it.
-pub(super) struct Job {
-    pub(super) id: u64,
-    pub(super) edit: Edit,
-    pub(super) updates: Vec<Update>,
-    pub(super) roster: Vec<Arc<Ticket>>,
-    pub(super) overlays: Arc<Named>,
-    /// The slot that this build fills. Its old content is freed here, off the tick.
-    pub(super) slot: Option<Arc<Iteration>>,
-}
 
 /// What the sync and the builder's thread share. With builds in the background, the sync
 /// takes none of the locks while the builder could hold it.

@@ -9,14 +9,27 @@ use std::sync::Arc;
 
 use super::aids::{MAX_NODES, Upkeep};
 use super::body::MAX_WIDTH;
-use super::builder::Job;
+use super::changes::Update;
 use super::class::Class;
+use super::roster::Ticket;
 use super::columns::Columns;
+use super::overlays::Named;
 use super::tile::SIDE;
 use super::tile_builder::TileBuilder;
 use super::{Edit, Iteration, Overlays, Tile, TilePos};
 use crate::threads::panic_message;
 use crate::world::{Area, Blocks, Column};
+
+/// One build, as the sync orders it.
+pub(super) struct Job {
+    pub(super) id: u64,
+    pub(super) edit: Edit,
+    pub(super) updates: Vec<Update>,
+    pub(super) roster: Vec<Arc<Ticket>>,
+    pub(super) overlays: Arc<Named>,
+    /// The slot that this build fills. Its old content is freed here, off the tick.
+    pub(super) slot: Option<Arc<Iteration>>,
+}
 
 #[derive(Default)]
 pub(super) struct State {

@@ -6,15 +6,14 @@
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
-use arc_swap::ArcSwap;
-use parking_lot::Mutex;
-
-use super::builder::{Job, Workshop};
+use super::builder::Workshop;
 use super::changes::Changes;
+use super::draft::Job;
 use super::overlays::{Named, check_entry};
 use super::roster::{Roster, Tenure};
+use super::threads::ServerThreads;
+use super::threads::sync::{ArcSwap, Mutex};
 use super::{Body, Edit, Iteration, Link, NavBuilder, OverlayError, Region};
-use crate::threads::ServerThreads;
 use crate::world::{BlockSource, Cell};
 
 /// What a new map starts with.

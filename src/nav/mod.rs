@@ -49,5 +49,8 @@ pub(crate) use rules::{COST_UNIT, FINE_BITS, HalfMove, Move, Rules};
 pub(crate) use sight::line_is_clear;
 pub(crate) use tile::{Crossing, DIRECTIONS, MOVE_COSTS, Node, NodeId, Tile, TilePos};
 
+// As `super::threads`, so that the loom models can compile the same files against their own.
+use crate::threads;
+
 #[cfg(test)]
 pub(crate) mod tests;

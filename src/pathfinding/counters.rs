@@ -1,9 +1,10 @@
 //! Counts how tasks end. At rest, every submitted task is in exactly one count.
 
-use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use serde::Serialize;
 
+use super::threads::sync::AtomicUsize;
 use super::{DropReason, Ending, Outcome};
 
 /// A queue's counts since its start.

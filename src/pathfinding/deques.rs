@@ -3,14 +3,14 @@
 //! Every task goes into `all`, oldest first. A front-band task goes into `front` as well,
 //! where workers look first under pressure. The claim on the task makes the copy harmless.
 
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering, fence};
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
-use arc_swap::ArcSwap;
-use crossbeam_deque::{Injector, Steal, Stealer, Worker};
+use crossbeam_deque::Steal;
 
 use super::task::Task;
-use crate::threads::Waker;
+use super::threads::Waker;
+use super::threads::sync::{ArcSwap, AtomicBool, Injector, OnceLock, Stealer, Worker, fence};
 
 /// Tasks in a local deque wait behind that worker's search, so it takes only a few.
 const BATCH: usize = 4;

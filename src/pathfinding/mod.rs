@@ -39,5 +39,8 @@ pub use settings::PathfindingSettings;
 pub use task::{DropReason, Ending, PathfinderTask, TaskOptions};
 pub use worker::PathWorker;
 
+// As `super::threads`, so that the loom models can compile the same files against their own.
+use crate::threads;
+
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;

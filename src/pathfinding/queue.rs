@@ -35,6 +35,9 @@ pub struct PathQueue {
     submitted: u64,
     peak_queued: usize,
     latency: Timings,
+    /// While a test keeps one: every task that has been submitted.
+    #[cfg(test)]
+    pub(crate) journal: Option<Vec<(PathfinderTask, TaskOptions)>>,
 }
 
 /// What the workers see of the queue.
@@ -60,7 +63,9 @@ impl PathQueue {
             latencies: Injector::new(),
         });
         let (ledger, parked, latency) = Default::default();
-        Self { shared, settings, ledger, parked, submitted: 0, peak_queued: 0, latency }
+        Self { shared, settings, ledger, parked, submitted: 0, peak_queued: 0, latency,
+#[cfg(test)]
+journal: None }
     }
 
     /// A new worker for this queue, for the caller to tick. A [`WorkerPool`](super::WorkerPool)
@@ -102,6 +107,10 @@ impl PathQueue {
             if self.ledger.recorded() > 2 * self.queued() + PURGE_SLACK {
                 self.purge();
             }
+        }
+        #[cfg(test)]
+        if let Some(journal) = &mut self.journal {
+            journal.push((PathfinderTask(task.clone()), options));
         }
         PathfinderTask(task)
     }

@@ -4,11 +4,12 @@
 //! out of the waiting state, be it a worker, the queue or its owner, gives it its ending.
 
 use std::fmt;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use super::counters::Counters;
+use super::threads::sync::{AtomicBool, OnceLock};
 use super::{Answer, Request};
 use crate::world::EntityId;
 
@@ -158,14 +159,19 @@ impl Task {
         won
     }
 
-    /// Claims it and ends it with what `search` returns, unless someone else has claimed it.
-    pub(super) fn run(&self, search: impl FnOnce() -> Ending) {
-        if self.claim() {
+    /// Claims it for a search, unless someone else has claimed it. Tells whether it did.
+    pub(super) fn begin_search(&self) -> bool {
+        let won = self.claim();
+        if won {
             self.counters.running.fetch_add(1, Ordering::Relaxed);
-            let ending = search();
-            self.counters.count(&ending);
-            self.counters.running.fetch_sub(1, Ordering::Relaxed);
-            self.ending.get_or_init(|| ending);
         }
+        won
+    }
+
+    /// For the one whose [`begin_search`](Self::begin_search) claimed it.
+    pub(super) fn end_search(&self, ending: Ending) {
+        self.counters.count(&ending);
+        self.counters.running.fetch_sub(1, Ordering::Relaxed);
+        self.ending.get_or_init(|| ending);
     }
 }

@@ -8,8 +8,9 @@ use std::time::Duration;
 use super::deques::{LocalDeque, Seat};
 use super::queue::Shared;
 use super::task::Task;
-use super::{AStar, Answer, DropReason, Ending, Outcome};
-use crate::threads::{AsyncServerSystem, Timings, Waker, panic_message};
+use super::threads::{AsyncServerSystem, Timings, Waker, panic_message};
+use super::{AStar, Answer, DropReason, Ending, Outcome, Request};
+use crate::nav::{ClassView, Iteration};
 
 const TASKS_PER_TICK: usize = 100;
 /// An enqueue wakes an idle worker at once; this only keeps its ticks showing in the log.
@@ -24,6 +25,12 @@ pub struct PathWorker {
     astar: AStar,
     may_sleep: bool,
     period: Period,
+}
+
+/// A task that a worker has claimed, and the iteration that is pinned for its search.
+pub(super) struct Claim {
+    pub(super) task: Arc<Task>,
+    pub(super) iteration: Arc<Iteration>,
 }
 
 /// What has happened since the last line in the log.
@@ -53,62 +60,67 @@ impl PathWorker {
 
     /// Deals with the next waiting task, and tells whether there was one.
     pub(super) fn serve_one(&mut self) -> bool {
-        let settings = self.queue.settings.load();
-        let task = loop {
-            let pressure = settings
-                .pressure_depth()
-                .is_some_and(|depth| self.queue.counters.waiting() >= depth);
-            match self.queue.deques.next(&self.seat, &self.local, pressure) {
-                Some(task) if task.is_waiting() => break task,
-                Some(_) => {}
-                None => return false,
-            }
-        };
-        let age = self.queue.clock.now().saturating_sub(task.enqueued_at);
-        if settings.is_stale(age) {
-            self.period.dropped += u64::from(task.end_waiting(Ending::Dropped(DropReason::Stale)));
-            return true;
-        }
-        let iteration = self.queue.map.pin();
-        match task.request.class_in(&iteration) {
-            Ok(class) => {
-                self.run(&task, age, |astar, stop| astar.search_until(class, &task.request, stop))
-            }
-            Err(_) if task.parked.swap(true, Ordering::Relaxed) => {}
-            Err(_) => self.queue.deques.give_back(task),
+        let Some(task) = self.next_waiting() else { return false };
+        if let Some(claim) = self.claim(task) {
+            self.search(claim, AStar::search_until);
         }
         true
     }
 
-    pub(super) fn run(
-        &mut self,
-        task: &Task,
-        age: Duration,
-        search: impl FnOnce(&mut AStar, &dyn Fn() -> bool) -> Answer,
-    ) {
-        task.run(|| {
+    pub(super) fn next_waiting(&self) -> Option<Arc<Task>> {
+        let depth = self.queue.settings.load().pressure_depth();
+        let next = || {
+            let pressure = depth.is_some_and(|depth| self.queue.counters.waiting() >= depth);
+            self.queue.deques.next(&self.seat, &self.local, pressure)
+        };
+        std::iter::from_fn(next).find(|task| task.is_waiting())
+    }
+
+    /// `None` if the task is stale, has to wait for tiles again, or was claimed by another.
+    pub(super) fn claim(&mut self, task: Arc<Task>) -> Option<Claim> {
+        let age = self.queue.clock.now().saturating_sub(task.enqueued_at);
+        if self.queue.settings.load().is_stale(age) {
+            self.period.dropped += u64::from(task.end_waiting(Ending::Dropped(DropReason::Stale)));
+            return None;
+        }
+        let iteration = self.queue.map.pin();
+        if task.request.class_in(&iteration).is_err() {
+            if !task.parked.swap(true, Ordering::Relaxed) {
+                self.queue.deques.give_back(task);
+            }
+            return None;
+        }
+        task.begin_search().then(|| {
             self.period.waits.record(age);
-            let cancelled = || task.cancel_was_asked();
-            match catch_unwind(AssertUnwindSafe(|| search(&mut self.astar, &cancelled))) {
-                Ok(_) if cancelled() => Ending::Cancelled,
-                Ok(answer) => {
-                    self.seat.searched.fetch_add(1, Ordering::Relaxed);
-                    self.period.searched += 1;
-                    self.period.found += u64::from(answer.outcome == Outcome::Found);
-                    self.queue
-                        .latencies
-                        .push(self.queue.clock.now().saturating_sub(task.enqueued_at));
-                    Ending::Searched(answer)
-                }
-                Err(panic) => {
-                    log::error!(
-                        "A search panicked: {}. It was {:?}",
-                        panic_message(&*panic),
-                        task.request
-                    );
-                    self.astar = AStar::default();
-                    Ending::Failed
-                }
+            Claim { task, iteration }
+        })
+    }
+
+    /// Ends a claimed task with what `search` returns.
+    pub(super) fn search(
+        &mut self,
+        Claim { task, iteration }: Claim,
+        search: impl FnOnce(&mut AStar, ClassView, &Request, &dyn Fn() -> bool) -> Answer,
+    ) {
+        let cancelled = || task.cancel_was_asked();
+        let answer = catch_unwind(AssertUnwindSafe(|| {
+            let class = task.request.class_in(&iteration).expect("the claim found the class");
+            search(&mut self.astar, class, &task.request, &cancelled)
+        }));
+        task.end_search(match answer {
+            Ok(_) if cancelled() => Ending::Cancelled,
+            Ok(answer) => {
+                self.seat.searched.fetch_add(1, Ordering::Relaxed);
+                self.period.searched += 1;
+                self.period.found += u64::from(answer.outcome == Outcome::Found);
+                self.queue.latencies.push(self.queue.clock.now().saturating_sub(task.enqueued_at));
+                Ending::Searched(answer)
+            }
+            Err(panic) => {
+                let message = panic_message(&*panic);
+                log::error!("A search panicked: {message}. It was {:?}", task.request);
+                self.astar = AStar::default();
+                Ending::Failed
             }
         });
     }

@@ -156,7 +156,7 @@ impl Server {
         (status.expect("the status holds only numbers and text"), saved)
     }
 
-    fn tick(&mut self) {
+    pub(super) fn tick(&mut self) {
         let began = self.simulation.clock.now();
         self.simulation.laps.start();
         self.read_inbox();

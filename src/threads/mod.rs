@@ -6,6 +6,7 @@
 mod clock;
 mod laps;
 mod runner;
+pub(crate) mod sync;
 mod system;
 mod timings;
 
@@ -17,4 +18,4 @@ pub use system::{AsyncServerSystem, Waker};
 pub(crate) use timings::{Percentiles, Timings};
 
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;

@@ -4,7 +4,7 @@ use std::any::Any;
 use std::sync::Arc;
 use std::time::Duration;
 
-use parking_lot::{Condvar, Mutex};
+use super::sync::{Condvar, Mutex};
 
 /// Work that runs on a named thread of its own, a tick at a time.
 pub trait AsyncServerSystem: Send + 'static {

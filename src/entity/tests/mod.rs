@@ -1,4 +1,5 @@
 mod crowds;
+mod insight;
 mod links;
 mod tasks;
 mod walking;

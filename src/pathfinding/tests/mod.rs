@@ -1,10 +1,13 @@
 mod aids;
 mod dijkstra;
-mod oracle;
+mod modelled;
+pub(crate) mod oracle;
 mod overlays;
 mod queries;
 mod queue;
 mod search;
+#[cfg(feature = "server")]
+pub(crate) mod stepped;
 mod workers;
 
 use std::sync::Arc;

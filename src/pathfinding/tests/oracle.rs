@@ -3,6 +3,7 @@
 
 use std::cell::RefCell;
 use std::collections::HashMap;
+use std::ops::RangeInclusive;
 use std::rc::Rc;
 
 use crate::nav::Body;
@@ -10,9 +11,9 @@ use crate::world::{Cell, CreatureKind, Fluid, Shape, World};
 
 const EPS: f64 = 1e-6;
 /// The scenes have nothing beyond these heights.
-const HEIGHTS: std::ops::RangeInclusive<i32> = -5..=8;
+const HEIGHTS: RangeInclusive<i32> = -5..=8;
 
-pub(super) type Point = [f64; 3];
+pub(crate) type Point = [f64; 3];
 
 /// `[x1, z1, x2, z2]`.
 type Rect = [f64; 4];
@@ -28,9 +29,11 @@ struct Solid {
     door: Option<(Cell, bool)>,
 }
 
-pub(super) struct Oracle<'a> {
+pub(crate) struct Oracle<'a> {
     world: &'a World,
     pub(super) body: Body,
+    /// It reads no block beyond these.
+    pub(crate) heights: RangeInclusive<i32>,
     open_doors: RefCell<Vec<Cell>>,
     seen: RefCell<HashMap<[u64; 4], Rc<[Solid]>>>,
 }
@@ -44,8 +47,8 @@ pub(super) fn floor(y: f64) -> i32 {
 }
 
 impl<'a> Oracle<'a> {
-    pub(super) fn new(world: &'a World, body: Body) -> Self {
-        Self { world, body, open_doors: RefCell::default(), seen: RefCell::default() }
+    pub(crate) fn new(world: &'a World, body: Body) -> Self {
+        Self { world, body, heights: HEIGHTS, open_doors: RefCell::default(), seen: RefCell::default() }
     }
 
     fn footprint(&self, x: f64, z: f64) -> Rect {
@@ -107,7 +110,7 @@ impl<'a> Oracle<'a> {
     fn read_solids(&self, rect: Rect) -> Vec<Solid> {
         let mut solids = Vec::new();
         for ((x, z), y) in
-            Self::columns(rect, 1).flat_map(|column| HEIGHTS.map(move |y| (column, y)))
+            Self::columns(rect, 1).flat_map(|column| self.heights.clone().map(move |y| (column, y)))
         {
             let [fx, fy, fz] = [x, y, z].map(f64::from);
             let Some(shape) = self.shape(x, y, z).filter(|shape| shape.fluid != Fluid::Hazard)
@@ -124,7 +127,7 @@ impl<'a> Oracle<'a> {
             };
             let is_door =
                 |y: &i32| self.shape(x, *y, z).is_some_and(|shape| shape.opens_to.is_some());
-            let door = (HEIGHTS.min().unwrap()..=y)
+            let door = (*self.heights.start()..=y)
                 .rev()
                 .take_while(is_door)
                 .last()
@@ -173,7 +176,7 @@ impl<'a> Oracle<'a> {
     fn tops(&self, rect: Rect) -> Vec<(f64, bool)> {
         let mut tops: Vec<_> =
             self.solids(rect).iter().map(|solid| (solid.top, solid.steppable)).collect();
-        for y in HEIGHTS {
+        for y in self.heights.clone() {
             if Self::any_column(rect, |x, z| {
                 self.water(x, y - 1, z) && self.water(x, y, z) && !self.water(x, y + 1, z)
             }) {
@@ -194,7 +197,7 @@ impl<'a> Oracle<'a> {
         !Self::any_column(rect, |x, z| !self.water(x, floor(y), z))
     }
 
-    fn is_stance(&self, [x, y, z]: Point) -> bool {
+    pub(crate) fn is_stance(&self, [x, y, z]: Point) -> bool {
         let rect = self.footprint(x, z);
         self.with_open(&self.doors_around([x, y, z]), || {
             self.clear(rect, y, y + self.body.height)
@@ -207,7 +210,7 @@ impl<'a> Oracle<'a> {
 
     fn stances(&self, x: f64, z: f64) -> Vec<Point> {
         let mut heights: Vec<f64> = match self.body.kind {
-            CreatureKind::Sea => HEIGHTS.map(f64::from).collect(),
+            CreatureKind::Sea => self.heights.clone().map(f64::from).collect(),
             _ => self.tops(self.footprint(x, z)).into_iter().map(|top| top.0).collect(),
         };
         heights.sort_by(f64::total_cmp);
@@ -265,32 +268,43 @@ impl<'a> Oracle<'a> {
 
     /// Each move as its end, its length, and what it costs beyond that.
     pub(super) fn moves(&self, from: Point) -> Vec<(Point, f64, f64)> {
-        let ([x, y, z], held, mut moves) = (from, self.doors_around(from), Vec::new());
-        for (dx, dz) in
-            (0..9).filter(|i| *i != 4).map(|i| (f64::from(i % 3 - 1), f64::from(i / 3 - 1)))
-        {
-            let (p, q) = (self.footprint(x, z), self.footprint(x + dx, z + dz));
-            let sweep = [p[0].min(q[0]), p[1].min(q[1]), p[2].max(q[2]), p[3].max(q[3])];
-            let mut others = self.doors(sweep, f64::MIN, f64::MAX);
-            others.retain(|door| !held.contains(door));
-            for choice in 0..1_u32 << others.len() {
-                let chosen = (0..others.len()).filter(|i| choice >> i & 1 == 1).map(|i| others[i]);
-                let to = self.with_open(&chosen.chain(held.clone()).collect::<Vec<_>>(), || {
-                    self.half_move(
-                        self.half_move(from, x + dx / 2.0, z + dz / 2.0)?,
-                        x + dx,
-                        z + dz,
-                    )
-                });
-                if let Some(to) = to.filter(|to| self.stances(to[0], to[2]).contains(to)) {
-                    moves.push((
-                        to,
-                        dx.hypot(dz),
-                        self.toll(to) + 2.0 * f64::from(choice.count_ones()),
-                    ));
-                }
+        let around = (0..9).filter(|i| *i != 4).map(|i| [i % 3 - 1, i / 3 - 1].map(f64::from));
+        around.flat_map(|way| self.moves_across(from, way)).chain(self.climbs(from)).collect()
+    }
+
+    #[cfg(feature = "server")]
+    pub(crate) fn has_move(&self, from: Point, to: Point) -> bool {
+        match [to[0] - from[0], to[2] - from[2]] {
+            [0.0, 0.0] => self.climbs(from).iter().any(|found| found.0 == to),
+            way @ [-1.0 | 0.0 | 1.0, -1.0 | 0.0 | 1.0] => {
+                self.moves_across(from, way).any(|found| found.0 == to)
             }
+            _ => false,
         }
+    }
+
+    fn moves_across(
+        &self,
+        from: Point,
+        [dx, dz]: [f64; 2],
+    ) -> impl Iterator<Item = (Point, f64, f64)> {
+        let ([x, _, z], held) = (from, self.doors_around(from));
+        let (p, q) = (self.footprint(x, z), self.footprint(x + dx, z + dz));
+        let sweep = [p[0].min(q[0]), p[1].min(q[1]), p[2].max(q[2]), p[3].max(q[3])];
+        let mut others = self.doors(sweep, f64::MIN, f64::MAX);
+        others.retain(|door| !held.contains(door));
+        (0..1_u32 << others.len()).filter_map(move |choice| {
+            let chosen = (0..others.len()).filter(|i| choice >> i & 1 == 1).map(|i| others[i]);
+            let to = self.with_open(&chosen.chain(held.clone()).collect::<Vec<_>>(), || {
+                self.half_move(self.half_move(from, x + dx / 2.0, z + dz / 2.0)?, x + dx, z + dz)
+            });
+            let to = to.filter(|to| self.stances(to[0], to[2]).contains(to))?;
+            Some((to, dx.hypot(dz), self.toll(to) + 2.0 * f64::from(choice.count_ones())))
+        })
+    }
+
+    fn climbs(&self, from: Point) -> Vec<(Point, f64, f64)> {
+        let ([x, y, z], held, mut moves) = (from, self.doors_around(from), Vec::new());
         let rect = self.footprint(x, z);
         for to in self.stances(x, z).into_iter().filter(|to| to[1] != y && (to[1] - y).abs() <= 1.0)
         {

@@ -41,7 +41,8 @@ fn a_panic_fails_that_one_task() {
     let mut rig = Rig::new(|_| {});
     let tasks = rig.submit([NEAR; 2]);
     let mut worker = rig.queue.worker();
-    worker.run(&tasks[0].0, Duration::ZERO, |_, _| panic!("planted"));
+    let claim = worker.claim(tasks[0].0.clone()).unwrap();
+    worker.search(claim, |_, _, _, _| panic!("planted"));
     worker.serve_one();
     assert_eq!(rig.states(&tasks), "failed found");
 }
@@ -53,7 +54,9 @@ fn a_running_search_notices_a_cancel() {
     let hopeless = Request { goal: Goal::AwayFrom(Cell::default(), 1000.0), ..stroll() };
     let (tasks, iteration) = (rig.submit([NEAR]), map.pin());
     let mut expanded = 0;
-    rig.queue.worker().run(&tasks[0].0, Duration::ZERO, |astar, cancelled| {
+    let mut worker = rig.queue.worker();
+    let claim = worker.claim(tasks[0].0.clone()).unwrap();
+    worker.search(claim, |astar, _, _, cancelled| {
         tasks[0].cancel();
         let answer =
             astar.search_until(hopeless.class_in(&iteration).unwrap(), &hopeless, cancelled);

@@ -18,7 +18,8 @@ use std::time::Duration;
 
 use batches::Batches;
 use dormant::Dormant;
-use keeper::{Done, Orders, WorldIo};
+pub(super) use keeper::WorldIo;
+use keeper::{Done, Orders};
 pub(super) use plot::Plot;
 pub(crate) use residence::Hold;
 use residence::Phase;

@@ -1,5 +1,7 @@
 //! The whole simulation on one thread, against a clock that the test moves.
 
+mod simulated;
+
 use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;

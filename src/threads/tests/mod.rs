@@ -1,3 +1,7 @@
+pub(crate) mod modelled;
+#[cfg(feature = "server")]
+pub(crate) mod stepped;
+
 use std::sync::mpsc::{Sender, channel};
 use std::time::Duration;
 

@@ -1,3 +1,7 @@
+#[cfg(feature = "server")]
+pub(crate) mod contents;
+mod modelled;
+
 use super::roster::{IDLE_SYNCS, MAX_CLASSES};
 use super::*;
 use crate::pathfinding::{AStar, Outcome, Request};
