@@ -69,7 +69,12 @@ mod admin;
 #[cfg(feature = "server")]
 mod cli;
 
+#[cfg(all(fuzzing, feature = "server"))]
+mod fuzzing;
+
 #[cfg(feature = "server")]
 #[doc(hidden)]
 pub use cli::main as run_command_line;
+#[cfg(all(fuzzing, feature = "server"))]
+pub use fuzzing::fuzz;
 pub use json::InputError;

@@ -4,6 +4,8 @@
 
 mod check;
 mod folders;
+#[cfg(fuzzing)]
+pub(crate) mod fuzzing;
 mod http_flags;
 mod inquiry;
 mod lazy_map;

@@ -6,6 +6,8 @@
 
 mod file_events;
 mod files;
+#[cfg(fuzzing)]
+pub(crate) mod fuzzing;
 mod keys;
 mod read;
 mod schema;

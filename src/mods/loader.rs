@@ -115,7 +115,11 @@ impl Loader {
             &Circumstances { is_loaded: &is_loaded, settings: &sources.settings },
             &mut report,
         );
-        Ok(Self { assets, scripts, report, variants: 0 })
+        Ok(Self::of(assets, scripts, report))
+    }
+
+    pub(super) fn of(assets: Assets, scripts: Vec<ScriptSource>, report: Report) -> Self {
+        Self { assets, scripts, report, variants: 0 }
     }
 
     fn record(&mut self, owner: usize, severity: Severity, error: InputError) {

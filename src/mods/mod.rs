@@ -10,6 +10,8 @@ mod by_type;
 mod catalog;
 mod content;
 mod creature_type;
+#[cfg(fuzzing)]
+pub(crate) mod fuzzing;
 mod loader;
 mod minecraft;
 mod modinfo;

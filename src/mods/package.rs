@@ -42,6 +42,10 @@ impl File {
         Self { name: path.display().to_string(), content: Content::Disk(path) }
     }
 
+    pub(super) fn in_memory(name: String, bytes: &[u8]) -> Self {
+        Self { name, content: Content::Memory(bytes.into()) }
+    }
+
     pub(super) fn text(&self) -> Result<String, InputError> {
         match &self.content {
             Content::Disk(path) => json::read_text(path),
@@ -89,10 +93,7 @@ impl Package {
                     DirEntry::Dir(inner) => folders.push(inner),
                     DirEntry::File(file) => {
                         let path = file.path().to_string_lossy();
-                        let file = File {
-                            name: format!("mods/game/{path}"),
-                            content: Content::Memory(file.contents().into()),
-                        };
+                        let file = File::in_memory(format!("mods/game/{path}"), file.contents());
                         package.files.extend(key(&path).zip(Some(file)));
                     }
                 }
@@ -177,13 +178,7 @@ impl Package {
                     "{name:.200} unpacks to more than its stated size, which is the limit"
                 )));
             }
-            package.files.insert(
-                key,
-                File {
-                    name: format!("{}/{name}", path.display()),
-                    content: Content::Memory(bytes.into()),
-                },
-            );
+package.files.insert(key, File::in_memory(format!("{}/{name}", path.display()), &bytes));
         }
         Ok(package)
     }

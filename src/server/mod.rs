@@ -6,6 +6,8 @@
 mod builders;
 mod commands;
 mod doctor;
+#[cfg(fuzzing)]
+pub(crate) mod fuzzing;
 mod handle;
 mod inbox;
 mod load;
