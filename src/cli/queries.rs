@@ -4,9 +4,12 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use super::tell;
-use crate::json::{self, InputError, Value};
+use crate::json::{self, InputError};
 use crate::mods::{Content, Query};
 use crate::world::{Cell, read_scenarios};
+
+const MAX_REQUESTS: usize = 2_000_000;
+const MAX_KEYS_WARNED_OF: usize = 20;
 
 /// `template` has the values for what a request leaves out, and `max` is the world's last cell.
 pub(super) fn read(
@@ -16,8 +19,12 @@ pub(super) fn read(
     max: Cell,
 ) -> Result<Vec<Query>, InputError> {
     let (text, file) = (json::read_text(path)?, path.display().to_string());
+    let too_many = format!("holds more requests than the limit of {MAX_REQUESTS}");
     if let Some(scenarios) = read_scenarios(&text, &file) {
         let scenarios = scenarios?;
+        if scenarios.len() > MAX_REQUESTS {
+            return Err(InputError::new(file, too_many));
+        }
         if let Some([width, height]) =
             scenarios.iter().map(|one| one.map_size).find(|size| *size != [max.x + 1, max.z + 1])
         {
@@ -33,16 +40,19 @@ pub(super) fn read(
             .map(|one| template.clone().between(one.from, one.to))
             .collect());
     }
-    let nodes = json::parse_sequence(&text, &file)?;
-    let requests = nodes.iter().flat_map(|node| match &node.value {
-        Value::Array(items) => items,
-        _ => std::slice::from_ref(node),
-    });
-    let mut told = HashSet::new();
+    let (mut told, mut count) = (HashSet::new(), 0);
     let mut ignored = |key: &str, warning: InputError| {
-        if told.insert(key.to_owned()) {
+        if told.len() < MAX_KEYS_WARNED_OF && told.insert(key.to_owned()) {
             tell("warning", &warning);
         }
     };
-    requests.map(|node| template.read(node, content, &mut ignored)).collect()
+    let (queries, repeats) = json::parse_sequence(&text, &file, |node| {
+        count += 1;
+        match count {
+            ..=MAX_REQUESTS => template.read(&node, content, &mut ignored),
+            _ => Err(node.error(&too_many)),
+        }
+    })?;
+    repeats.iter().for_each(|repeat| tell("warning", repeat));
+    Ok(queries)
 }

@@ -1,10 +1,11 @@
 //! The main file and its sidecar, read together, with what has been said about them so far.
 
+use std::collections::HashSet;
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use super::read::Reading;
+use super::read::{MAX_FILE_MB, Reading};
 use super::{Assignment, Config};
 use crate::json::{self, InputError};
 
@@ -16,7 +17,7 @@ pub(crate) struct ConfigFiles {
     pub(crate) config: Config,
     /// What the last read found, so that the same content is not reported twice.
     texts: Option<Texts>,
-    listed_unused: Vec<String>,
+    listed_unused: HashSet<String>,
 }
 
 #[derive(Clone, PartialEq)]
@@ -34,7 +35,8 @@ pub(crate) struct Report {
 }
 
 fn text_of(path: &Path) -> Result<Option<String>, InputError> {
-    if path.exists() { json::read_text(path).map(Some) } else { Ok(None) }
+    let bytes = path.exists().then(|| json::read_bytes(path, MAX_FILE_MB)).transpose()?;
+    Ok(bytes.as_deref().map(json::decode))
 }
 
 fn create(path: &Path) -> std::io::Result<()> {
@@ -83,7 +85,7 @@ impl ConfigFiles {
             sidecar,
             config: Config::default(),
             texts: None,
-            listed_unused: Vec::new(),
+            listed_unused: HashSet::new(),
         };
         let report = files.reload()?;
         Ok((files, Report { changes: Vec::new(), ..report }))
@@ -116,8 +118,7 @@ impl ConfigFiles {
             return Err(reading.errors);
         }
         let Reading { config, warnings, mut unused, .. } = reading;
-        unused.retain(|key| !self.listed_unused.contains(key));
-        self.listed_unused.extend_from_slice(&unused);
+        unused.retain(|key| self.listed_unused.insert(key.clone()));
         let changes = self.config.changes_to(&config);
         self.config = config;
         Ok(Report { changes, warnings, unused })

@@ -212,9 +212,10 @@ pub(super) fn likely_key(path: &str) -> Option<&'static str> {
     let sections =
         KEYS.iter().flat_map(|key| key.path.match_indices('.').map(|(at, _)| &key.path[..at]));
     let known = KEYS.iter().map(|key| key.path).chain(sections);
-    let scored = known.map(|known| (strsim::damerau_levenshtein(&typed, &last(known)), known));
-    scored
-        .min_by_key(|(distance, _)| *distance)
-        .filter(|(distance, _)| *distance <= 1 + typed.len() / 5)
-        .map(|(_, key)| key)
+    let slips = 1 + typed.len() / 5;
+    let named = known.map(|known| (last(known), known));
+    let alike = named.filter(|(name, _)| name.len().abs_diff(typed.len()) <= slips);
+    let scored = alike.map(|(name, known)| (strsim::osa_distance(&typed, &name), known));
+    let nearest = scored.min_by_key(|(distance, _)| *distance);
+    nearest.filter(|(distance, _)| *distance <= slips).map(|(_, key)| key)
 }

@@ -3,6 +3,9 @@
 use super::keys::{Config, Field, KEYS, Key, likely_key};
 use crate::json::{InputError, Node};
 
+/// The file is compared once a second, and each of its keys may draw a warning.
+pub(super) const MAX_FILE_MB: u64 = 1;
+
 /// Sections of a real Stratum config. They are listed once, and draw no warning.
 const STRATUM_KEYS: &str = "ConfigVersion Diagnostics UpdateChecker Hardening PacketLimits PacketBackPressure \
     BlockBreakGuards Anticheat ClientModPolicy Worldgen MobSpawning Commands Chat Appearance ServerInfo CrowdSpawn \

@@ -204,3 +204,11 @@ fn the_games_server_config_gives_the_tick_time_and_each_mod_folder_once() {
     let error = read("{\nTickTime: 0}".into()).unwrap_err().to_string();
     assert!(error.ends_with(":2:11: TickTime must be from 1 to 1000 milliseconds, not 0"));
 }
+
+#[test]
+fn an_oversized_file_changes_nothing() {
+    let mut folder = Folder::new();
+    let told = folder.pathfinding(&"MaxQueued: 1,".repeat(100_000));
+    assert_eq!(told, ["stratum.json: is larger than the limit of 1 MB"]);
+    assert_eq!(folder.1.config, Config::default());
+}

@@ -5,8 +5,8 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use super::keys::{Field, Key};
-use super::read::Reading;
-use crate::json::{Document, InputError};
+use super::read::{MAX_FILE_MB, Reading};
+use crate::json::{self, Document, InputError};
 
 /// A key, and a value that it can take.
 pub(crate) struct Assignment {
@@ -36,7 +36,7 @@ impl Assignment {
         let file = path.display().to_string();
         let cannot =
             |error: io::Error| InputError::new(&file, format!("cannot be changed: {error}"));
-        let document = Document::new(&fs::read(path).map_err(cannot)?, &file)?;
+        let document = Document::new(&json::read_bytes(path, MAX_FILE_MB)?, &file)?;
         let reading = Reading::of(&document.root, prefix, None);
         let bytes = match reading.given.iter().rfind(|(key, _)| key.path == self.key.path) {
             Some((_, node)) => document.replacing(node, &self.value),

@@ -25,7 +25,7 @@ pub(super) fn read(input: &[u8]) {
         let again = json::parse(&written.to_string(), "file").expect("what is written is read");
         assert_eq!(again.to_json(), written);
     }
-    _ = (json::parse_asset(&text, "file"), json::parse_sequence(&text, "file", Ok));
+    _ = (json::parse_asset(&text, "file", 1), json::parse_sequence(&text, "file", Ok));
     _ = Document::new(input, "file").map(|document| document.adding(&["a", "b"], "1"));
 }
 

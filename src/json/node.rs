@@ -26,7 +26,34 @@ pub(crate) enum Value {
     Object(Box<IndexMap<String, Node>>),
 }
 
+impl Value {
+    /// About the memory that it takes in a node, without its items and members.
+    pub(crate) fn own_bytes(&self) -> usize {
+        size_of::<Node>()
+            + match self {
+                Self::Null | Self::Bool(_) | Self::Number(_) => 0,
+                Self::String(text) => 32 + text.len(),
+                Self::Array(_) => 32,
+                Self::Object(_) => 176,
+            }
+    }
+
+    /// About the memory that a member takes besides its value.
+    pub(crate) fn key_bytes(key: &str) -> usize {
+        80 + key.len()
+    }
+}
+
 impl Node {
+    /// About the memory that all of it takes.
+    pub(crate) fn bytes(&self) -> usize {
+        let inner: usize = match &self.value {
+            Value::Array(items) => items.iter().map(Self::bytes).sum(),
+            _ => self.members().map(|(key, node)| Value::key_bytes(key) + node.bytes()).sum(),
+        };
+        self.value.own_bytes() + inner
+    }
+
     /// The member with this key in any letter case. Of several, the last counts.
     pub(crate) fn get(&self, key: &str) -> Option<&Node> {
         self.members().rfind(|(name, _)| name.eq_ignore_ascii_case(key)).map(|(_, node)| node)

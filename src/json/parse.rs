@@ -5,11 +5,13 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use super::{InputError, Node, Value};
+use super::{Allowance, InputError, Node, Value};
 
 const MAX_DEPTH: usize = 128;
 const MAX_REPEATS_NOTED: usize = 20;
-const MAX_VALUES: usize = 16_000_000;
+/// Room for 16 million numbers.
+pub(crate) const MAX_PARSED_MB: usize = 640;
+const VALUES: &str = "its values";
 
 /// Parses a file that holds one value. `file` is its name in errors.
 pub(crate) fn parse(text: &str, file: &str) -> Result<Node, InputError> {
@@ -21,13 +23,13 @@ pub(crate) fn parse_noting_repeats(
     text: &str,
     file: &str,
 ) -> Result<(Node, Vec<InputError>), InputError> {
-    let mut parser = Parser::new(text, file);
+    let mut parser = Parser::new(text, file, MAX_PARSED_MB);
     Ok((parse_whole(&mut parser)?, parser.repeats))
 }
 
 /// Like [`parse`], but `True` and its like are errors, as they are in the game.
-pub(crate) fn parse_asset(text: &str, file: &str) -> Result<Node, InputError> {
-    parse_whole(&mut Parser { exact_words: true, ..Parser::new(text, file) })
+pub(crate) fn parse_asset(text: &str, file: &str, limit_mb: usize) -> Result<Node, InputError> {
+    parse_whole(&mut Parser { exact_words: true, ..Parser::new(text, file, limit_mb) })
 }
 
 fn parse_whole(parser: &mut Parser) -> Result<Node, InputError> {
@@ -41,17 +43,25 @@ fn parse_whole(parser: &mut Parser) -> Result<Node, InputError> {
     }
 }
 
-/// Parses values that follow one another, as in JSON Lines.
-pub(crate) fn parse_sequence(text: &str, file: &str) -> Result<Vec<Node>, InputError> {
-    let mut parser = Parser::new(text, file);
-    let mut nodes = Vec::new();
-    while parser.next_token()?.is_some() {
-        nodes.push(parser.value(0)?);
+/// Reads values that follow one another, as in JSON Lines, or that stand in lists. It holds one
+/// at a time, and also says where a key is repeated.
+pub(crate) fn parse_sequence<T>(
+    text: &str,
+    file: &str,
+    mut read: impl FnMut(Node) -> Result<T, InputError>,
+) -> Result<(Vec<T>, Vec<InputError>), InputError> {
+    let (mut parser, mut all) = (Parser::new(text, file, MAX_PARSED_MB), Vec::new());
+    let mut entry = |parser: &mut Parser| {
+        parser.memory = Allowance::new(MAX_PARSED_MB, VALUES);
+        read(parser.value(0)?).map(|one| all.push(one))
+    };
+    while let Some(first) = parser.next_token()? {
+        if first == '[' { parser.list(']', &mut entry) } else { entry(&mut parser) }?;
         if parser.next_token()? == Some(',') {
             parser.advance();
         }
     }
-    Ok(nodes)
+    Ok((all, parser.repeats))
 }
 
 struct Parser<'a> {
@@ -59,19 +69,19 @@ struct Parser<'a> {
     file: Arc<String>,
     line: u32,
     column: u32,
-    values: usize,
+    memory: Allowance,
     exact_words: bool,
     repeats: Vec<InputError>,
 }
 
 impl<'a> Parser<'a> {
-    fn new(text: &'a str, file: &str) -> Self {
+    fn new(text: &'a str, file: &str, limit_mb: usize) -> Self {
         Self {
             rest: text,
             file: Arc::new(file.to_owned()),
             line: 1,
             column: 1,
-            values: 0,
+            memory: Allowance::new(limit_mb, VALUES),
             exact_words: false,
             repeats: Vec::new(),
         }
@@ -115,11 +125,8 @@ impl<'a> Parser<'a> {
     fn value(&mut self, depth: usize) -> Result<Node, InputError> {
         let first = self.next_token()?;
         let (line, column) = (self.line, self.column);
-        self.values += 1;
         if depth > MAX_DEPTH {
             return Err(self.error(format!("nested deeper than the limit of {MAX_DEPTH}")));
-        } else if self.values > MAX_VALUES {
-            return Err(self.error(format!("more values than the limit of {MAX_VALUES}")));
         }
         let value = match first {
             Some('{') => self.object(depth)?,
@@ -127,7 +134,12 @@ impl<'a> Parser<'a> {
             Some(quote @ ('"' | '\'')) => Value::String(self.string(quote)?),
             _ => self.literal()?,
         };
+        self.spend(value.own_bytes())?;
         Ok(Node { value, file: self.file.clone(), line, column })
+    }
+
+    fn spend(&mut self, bytes: usize) -> Result<(), InputError> {
+        self.memory.spend(bytes).map_err(|cause| self.error(cause))
     }
 
     fn array(&mut self, depth: usize) -> Result<Value, InputError> {
@@ -136,6 +148,7 @@ impl<'a> Parser<'a> {
             items.push(parser.value(depth + 1)?);
             Ok(())
         })?;
+        items.shrink_to_fit();
         Ok(Value::Array(items))
     }
 
@@ -143,6 +156,7 @@ impl<'a> Parser<'a> {
         let mut members = IndexMap::new();
         self.list('}', |parser| {
             let key = parser.key()?;
+            parser.spend(Value::key_bytes(&key))?;
             if parser.next_token()? != Some(':') {
                 return Err(parser.unexpected("a colon after the key"));
             }
@@ -155,6 +169,7 @@ impl<'a> Parser<'a> {
             members.insert(key, parser.value(depth + 1)?);
             Ok(())
         })?;
+        members.shrink_to_fit();
         Ok(Value::Object(Box::new(members)))
     }
 

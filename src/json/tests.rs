@@ -65,7 +65,19 @@ fn errors_name_the_place_and_the_cause() {
 
 #[test]
 fn a_sequence_keeps_each_value_on_its_own_line() {
-    let nodes = parse_sequence("{a: 1}\n\n// skipped\n{a: 2},\n", "q.jsonl").unwrap();
-    let lines: Vec<_> = nodes.iter().map(|node| node.error("").line()).collect();
-    assert_eq!(lines, [Some(1), Some(4)]);
+    let text = "{a: 1}\n\n// skipped\n{a: 2, a: 3},\n[{},\n{}]";
+    let (lines, repeats) = parse_sequence(text, "q", |node| Ok(node.error("").line())).unwrap();
+    assert_eq!(lines, [1, 4, 5, 6].map(Some));
+    assert_eq!(repeats[0].to_string(), "q:4:10: a is written twice, and only this one counts");
+}
+
+#[test]
+fn values_of_every_kind_count_toward_the_limit_on_memory() {
+    for item in ["0,", "'',", "[],", "{},", "{a: 0},"] {
+        let list = |count| format!("[{}]", item.repeat(count));
+        let each = parse(&list(1), "a").unwrap().items("").unwrap()[0].bytes();
+        assert!(parse_asset(&list((1 << 20) / each - 2), "a", 1).is_ok(), "{item}");
+        let error = parse_asset(&list((1 << 20) / each + 1), "a", 1).unwrap_err();
+        assert_eq!(error.cause(), "its values would take more memory than the limit of 1 MB");
+    }
 }

@@ -10,16 +10,20 @@ const MAX_FILE_MB: u64 = 128;
 
 /// Reads a text file, with `\n` for every line end.
 pub(crate) fn read_text(path: &Path) -> Result<String, InputError> {
-    let limit = MAX_FILE_MB << 20;
+    read_bytes(path, MAX_FILE_MB).map(|bytes| decode(&bytes))
+}
+
+pub(crate) fn read_bytes(path: &Path, limit_mb: u64) -> Result<Vec<u8>, InputError> {
+    let limit = limit_mb << 20;
     let mut bytes = Vec::new();
     File::open(path)
         .and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
         .map_err(|error| InputError::new(path.display(), format!("cannot be read: {error}")))?;
     if bytes.len() as u64 > limit {
-        let cause = format!("is larger than the limit of {MAX_FILE_MB} MB");
+        let cause = format!("is larger than the limit of {limit_mb} MB");
         return Err(InputError::new(path.display(), cause));
     }
-    Ok(decode(&bytes))
+    Ok(bytes)
 }
 
 /// Decodes text in any [`Encoding`], with `\n` for every line end.

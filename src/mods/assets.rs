@@ -5,7 +5,10 @@ use std::path::Path;
 
 use super::package::{File, Package, child};
 use super::split_domain;
-use crate::json::{InputError, Node};
+use crate::json::{Allowance, InputError, Node};
+
+/// Ends patches that copy a value into itself, over and over.
+const MAX_GROWTH_MB: usize = 32;
 
 #[derive(Default)]
 pub(super) struct Assets {
@@ -19,23 +22,37 @@ pub(super) struct Assets {
 }
 
 pub(super) struct Asset {
-    file: File,
+    pub(super) file: File,
     /// The place of its mod in the load order.
     pub(super) owner: usize,
-    patched: Option<Node>,
+    patched: Option<Result<Node, InputError>>,
+    /// What patches may still put into it.
+    pub(super) growth: Allowance,
     /// Where each patch that changed it stands.
     pub(super) patched_by: Vec<String>,
 }
 
 impl Asset {
     pub(super) fn json(&self) -> Result<Node, InputError> {
-        self.patched.clone().map_or_else(|| self.file.json(), Ok)
+        self.patched.clone().unwrap_or_else(|| self.file.json())
     }
 
-    pub(super) fn json_mut(&mut self) -> Result<&mut Node, InputError> {
-        match &mut self.patched {
-            Some(node) => Ok(node),
-            unread => Ok(unread.insert(self.file.json()?)),
+    /// From the first call on, the file stays in memory, at the cost of `memory`.
+    pub(super) fn json_mut(&mut self, memory: &mut Allowance) -> Result<&mut Node, String> {
+        if self.patched.is_none() {
+            let read = self.file.large_json();
+            memory.spend(read.as_ref().map_or(0, Node::bytes))?;
+            self.patched = Some(read);
+        }
+        let read = self.patched.as_mut().expect("it has just been read");
+        read.as_mut().map_err(|error| format!("that file is broken ({error})"))
+    }
+
+    /// Why it cannot be read, if it cannot.
+    pub(super) fn fault(&self) -> Option<InputError> {
+        match &self.patched {
+            Some(read) => read.as_ref().err().cloned(),
+            None => self.file.large_json().err(),
         }
     }
 }
@@ -46,7 +63,13 @@ fn assets_of(package: &Package, owner: usize) -> impl Iterator<Item = (String, A
             path.strip_prefix("assets/")?.strip_suffix(".json")?.split_once('/')?;
         Some((
             format!("{domain}:{rest}"),
-            Asset { file: file.clone(), owner, patched: None, patched_by: Vec::new() },
+            Asset {
+                file: file.clone(),
+                owner,
+                patched: None,
+                growth: Allowance::new(MAX_GROWTH_MB, "what patches add to it"),
+                patched_by: Vec::new(),
+            },
         ))
     })
 }

@@ -2,19 +2,45 @@
 
 use indexmap::IndexMap;
 
-use super::pattern;
 use super::variants::Variant;
+use super::{MAX_CODE_BYTES, pattern};
 use crate::json::{InputError, Node, Value};
 
 const SUFFIX: &str = "bytype";
 
 /// The members of `root` named in `keys` (all, if it is empty), as they are for one variant.
 pub(super) fn resolved(root: &Node, keys: &[&str], variant: &Variant) -> Result<Node, InputError> {
-    let wanted = |key: &str| {
-        let key = plain_key(key).unwrap_or(key);
-        keys.is_empty() || keys.iter().any(|wanted| wanted.eq_ignore_ascii_case(key))
+    let wanted = root.members().filter(|(key, _)| is_among(keys, key));
+    Ok(root.with_value(resolve_members(wanted, variant)?))
+}
+
+fn is_among(keys: &[&str], key: &str) -> bool {
+    let key = plain_key(key).unwrap_or(key);
+    keys.is_empty() || keys.iter().any(|wanted| wanted.eq_ignore_ascii_case(key))
+}
+
+/// The most that [`resolved`] does for one variant, as the bytes that it makes or looks through.
+pub(super) fn effort(root: &Node, keys: &[&str]) -> usize {
+    let of = |(key, node)| if is_among(keys, key) { member_effort(key, node) } else { key.len() };
+    root.members().map(of).sum()
+}
+
+fn member_effort(key: &str, node: &Node) -> usize {
+    if plain_key(key).is_none() {
+        return Value::key_bytes(key) + value_effort(node);
+    }
+    let tries: usize = node.members().map(|(pattern, _)| pattern::effort(pattern)).sum();
+    let chosen = node.members().map(|(_, choice)| value_effort(choice)).max();
+    Value::key_bytes(key) + tries + chosen.unwrap_or(0)
+}
+
+fn value_effort(node: &Node) -> usize {
+    let inner = match &node.value {
+        Value::String(text) => text.matches('{').count() * MAX_CODE_BYTES,
+        Value::Array(items) => items.iter().map(value_effort).sum(),
+        _ => node.members().map(|(key, member)| member_effort(key, member)).sum(),
     };
-    Ok(root.with_value(resolve_members(root.members().filter(|(key, _)| wanted(key)), variant)?))
+    node.value.own_bytes() + inner
 }
 
 fn plain_key(key: &str) -> Option<&str> {

@@ -8,8 +8,8 @@ use parking_lot::Mutex;
 use super::assets::Assets;
 use super::minecraft::{self, MinecraftShapes, State};
 use super::variants::Variant;
-use super::{block_type, by_type, pattern, split_domain, with_domain};
-use crate::json::{InputError, Node};
+use super::{MAX_CODE_BYTES, MAX_JSON_MB, block_type, by_type, pattern, split_domain, with_domain};
+use crate::json::{Allowance, InputError, Node};
 use crate::world::{Block, Fitting, Shape};
 
 const MINECRAFT_WATER: &str = "minecraft:water";
@@ -65,6 +65,7 @@ impl Catalog {
     }
 
     pub(super) fn add_families(&mut self, table: &Node, assets: &Assets) -> Result<(), InputError> {
+        let mut memory = Allowance::new(MAX_JSON_MB, "the families");
         for row in table.items("the family table")? {
             let block = match row.field::<String>("like")?.map(|like| with_domain(&like, "game")) {
                 Some(like) => assets
@@ -74,6 +75,7 @@ impl Catalog {
                     .json()?,
                 None => row.clone(),
             };
+            memory.spend(block.bytes()).map_err(|cause| row.error(cause))?;
             let codes = row.field("codes")?.unwrap_or_else(|| vec!["*".into()]);
             self.families.push(Family {
                 names: row.require("families")?.read("families")?,
@@ -90,8 +92,9 @@ impl Catalog {
 
     fn definition(&self, code: &str) -> Option<Definition> {
         self.defined.get(code).cloned().or_else(|| {
-            let (domain, path) =
-                Some(split_domain(code)).filter(|(domain, _)| *domain == "game")?;
+            // The length also bounds how often one door can open into another.
+            let (domain, path) = Some(split_domain(code))
+                .filter(|(domain, path)| *domain == "game" && path.len() <= MAX_CODE_BYTES)?;
             let family = path.split('-').next()?;
             let matches = |patterns: &[String], text| {
                 patterns.iter().any(|pattern| pattern::matches(pattern, text))

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 
 use super::catalog::Catalog;
+use super::hints::{one_slip_from, unknown};
 use super::overlays::Declared;
 use super::{Loader, ModSources, Report, SpawnRule, pattern, split_domain};
 use crate::entity::CreatureType;
@@ -79,10 +80,9 @@ impl Content {
         {
             return String::new();
         }
-        format!(
-            " (shaped like its family: {})",
-            unknown("block", split_domain(block.code()).1, self.blocks.codes())
-        )
+        let likely = one_slip_from(block.code(), self.blocks.codes());
+        let hint = likely.map(|code| format!("; did you mean {code}?")).unwrap_or_default();
+        format!(" (no mod defines it, so it is shaped like its family{hint})")
     }
 
     pub(crate) fn is_guess(&self, code: &str) -> bool {
@@ -155,20 +155,6 @@ impl Content {
 impl BlockCatalog for Content {
     fn block(&self, code: &str) -> Block {
         self.blocks.known_or_guessed(code)
-    }
-}
-
-fn unknown<'a>(sort: &str, code: &str, known: impl Iterator<Item = &'a str>) -> String {
-    let typed: String = code.to_lowercase().chars().take(80).collect();
-    let scored = known
-        .map(|code| code.strip_prefix("game:").unwrap_or(code))
-        .map(|code| (strsim::jaro_winkler(&typed, code), code));
-    match scored
-        .max_by(|a, b| a.0.total_cmp(&b.0).then(b.1.cmp(a.1)))
-        .filter(|(score, _)| *score > 0.8)
-    {
-        Some((_, likely)) => format!("no mod defines the {sort} {typed:?}; did you mean {likely}?"),
-        None => format!("no mod defines the {sort} {typed:?}"),
     }
 }
 

@@ -158,6 +158,13 @@ pub(super) struct Tasks {
     pub(super) errors: Vec<InputError>,
 }
 
+pub(super) fn task_entries(entity: &Node) -> Result<Vec<Node>, InputError> {
+    match behaviour(entity, "taskai")?.as_ref().and_then(|ai| ai.given("aitasks")) {
+        Some(list) => list.items("aitasks").map(<[Node]>::to_vec),
+        None => Ok(Vec::new()),
+    }
+}
+
 pub(super) fn tasks(
     entity: &Node,
     kind: &CreatureType,
@@ -165,17 +172,12 @@ pub(super) fn tasks(
     aliases: &TaskAliases,
 ) -> Tasks {
     let mut tasks = Tasks::default();
-    let listed = behaviour(entity, "taskai").and_then(|ai| {
-        match ai.as_ref().and_then(|ai| ai.given("aitasks")) {
-            Some(list) => list.items("aitasks").map(<[Node]>::to_vec),
-            None => Ok(Vec::new()),
-        }
-    });
     let has_paths = kind.habitat == Habitat::Land || kind.body.lives_in_water();
     let has_diet = entity
         .given("attributes")
         .is_some_and(|attributes| attributes.given("creatureDiet").is_some());
-    for entry in listed.map_err(|error| tasks.errors.push(error)).unwrap_or_default() {
+    for entry in task_entries(entity).map_err(|error| tasks.errors.push(error)).unwrap_or_default()
+    {
         if entry.field("enabled") == Ok(Some(false)) {
             continue;
         }

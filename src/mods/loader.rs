@@ -10,16 +10,16 @@ use super::order::{self, GAME_MODS, Mod};
 use super::overlays::{self, Declared};
 use super::package::{File, Package};
 use super::patch::{self, Circumstances};
-use super::report::CreatureReport;
+use super::roster::Roster;
 use super::task_aliases::{self, TaskAliases};
 use super::type_file::TypeFile;
-use super::variants::Variant;
+use super::variants::{self, Variant};
 use super::{
-    Content, Herd, ModReport, Report, ScriptSource, Severity, SpawnRule, by_type, creature_type,
-    split_domain, with_domain,
+    Content, Herd, MAX_JSON_MB, ModReport, Report, ScriptSource, Severity, SpawnRule, block_type,
+    by_type, creature_type, split_domain, with_domain,
 };
 use crate::entity::CreatureType;
-use crate::json::{InputError, Node};
+use crate::json::{Allowance, InputError, Node};
 use crate::nav::NavMap;
 
 const MAX_VARIANTS_IN_ALL: usize = 1_000_000;
@@ -133,7 +133,7 @@ impl Loader {
         let assets = categories.iter().flat_map(|category| self.assets.category(category));
         let broken: Vec<_> = assets
             .filter(|(_, asset)| asset.owner > 0)
-            .filter_map(|(_, asset)| Some((asset.owner, asset.json().err()?)))
+            .filter_map(|(_, asset)| Some((asset.owner, asset.fault()?)))
             .collect();
         for (owner, error) in broken {
             self.record(owner, Severity::Error, error.followed_by("the file is skipped"));
@@ -165,10 +165,12 @@ impl Loader {
         shown
     }
 
-    /// Visits every variant in a category, and returns how many each mod has. A fault ends its file.
+    /// Visits every variant in a category, of whose JSON `visit` resolves `keys`, and returns how
+    /// many each mod has. A fault ends its file.
     fn each_variant(
         &mut self,
         category: &str,
+        keys: &[&str],
         mut visit: impl FnMut(&TypeFile, &Variant, usize) -> Result<(), InputError>,
     ) -> Vec<usize> {
         let mut counts = vec![0; self.report.mods.len()];
@@ -186,6 +188,10 @@ impl Loader {
                         "the mods together pass the limit of {MAX_VARIANTS_IN_ALL} variants"
                     )));
                 }
+                let effort = by_type::effort(&file.root, keys);
+                let fits = Allowance::new(MAX_JSON_MB, "one variant").spend(effort);
+                fits.map_err(|cause| file.root.error(cause))?;
+                variants::check_effort(&file.root, file.variants.len(), effort)?;
                 self.variants += file.variants.len();
                 file.variants.iter().try_for_each(|variant| {
                     visit(&file, variant, owner).map(|()| counts[owner] += 1)
@@ -232,7 +238,7 @@ impl Loader {
 
     pub(crate) fn finish(mut self) -> Content {
         let (mut blocks, mut population) = (Catalog::default(), Vec::new());
-        let block_counts = self.each_variant("blocktypes", |file, variant, _| {
+        let block_counts = self.each_variant("blocktypes", block_type::KEYS, |file, variant, _| {
             blocks.define(&file.root, &file.domain, variant)
         });
         self.report
@@ -263,42 +269,22 @@ impl Loader {
     }
 
     fn creatures(&mut self) -> (Vec<Arc<CreatureType>>, Vec<SpawnRule>) {
-        let mut read = BTreeMap::new();
-        let mut define = |root: &Node, code: String, variant: &Variant, owner| {
-            let json = by_type::resolved(root, creature_type::KEYS, variant)?;
-            read.insert(
-                code.clone(),
-                (SpawnRule::read(&json, &code)?, creature_type::read(&json, code)?, json, owner),
-            );
-            Ok(())
-        };
-        let counts = self.each_variant("entities", |file, variant, owner| {
-            define(&file.root, file.code(variant), variant, owner)
+        let mut roster = Roster::default();
+        let counts = self.each_variant("entities", creature_type::KEYS, |file, variant, owner| {
+            roster.define(&file.root, file.code(variant), variant, owner)
         });
         self.report.mods.iter_mut().zip(counts).for_each(|(report, count)| report.entities = count);
         // The game's own player has no AI, so the built-in one plays the bots all the same.
         if let Some(player) = self.assets.stand_in(PLAYER).filter(|_| self.assets.has_game) {
-            let defined = player
-                .json()
-                .and_then(|root| define(&root, "game:player".into(), &Variant::default(), 0));
+            let defined = player.json().and_then(|root| {
+                roster.define(&root, "game:player".into(), &Variant::default(), 0)
+            });
             defined.unwrap_or_else(|error| self.record(0, Severity::Error, error));
         }
 
         let mut aliases = TaskAliases::default();
         self.each_table(task_aliases::FILE, |table, _| aliases.add(table));
-        let codes: Vec<String> = read.keys().cloned().collect();
-        let paths: Vec<&str> = codes.iter().map(|code| split_domain(code).1).collect();
-        let (mut creatures, mut rules) = (Vec::new(), Vec::new());
-        for (index, (own_rules, kind, json, owner)) in read.into_values().enumerate() {
-            let tasks = creature_type::tasks(&json, &kind, &paths, &aliases);
-            tasks.errors.into_iter().for_each(|error| self.record(owner, Severity::Error, error));
-            self.report.mods[owner]
-                .creatures
-                .push(CreatureReport { code: kind.code.clone(), tasks: tasks.reports });
-            creatures.push(Arc::new(CreatureType { index, tasks: tasks.runnable, ..kind }));
-            rules.extend(own_rules);
-        }
-        (creatures, rules)
+        roster.finish(&aliases, &mut self.report)
     }
 }
 

@@ -12,6 +12,7 @@ mod content;
 mod creature_type;
 #[cfg(fuzzing)]
 pub(crate) mod fuzzing;
+mod hints;
 mod loader;
 mod minecraft;
 mod modinfo;
@@ -23,6 +24,7 @@ mod pattern;
 mod pointer;
 mod report;
 mod requests;
+mod roster;
 mod spawn_rule;
 mod task_aliases;
 mod type_file;
@@ -36,6 +38,10 @@ pub(crate) use overlays::{LinkOptions, RegionOptions, buried_end, link_kind_name
 pub(crate) use report::{ModReport, Problem, Report, Severity, Support};
 pub(crate) use requests::{BodyOptions, Query, SearchOptions};
 pub(crate) use spawn_rule::SpawnRule;
+
+const MAX_CODE_BYTES: usize = 512;
+/// For the parsed JSON of a file that is put to use, and for a type with its parents.
+const MAX_JSON_MB: usize = 64;
 
 /// A code or a file's location, in lower case and with its domain.
 fn with_domain(code: &str, default_domain: &str) -> String {

@@ -54,7 +54,12 @@ impl File {
     }
 
     pub(super) fn json(&self) -> Result<Node, InputError> {
-        json::parse_asset(&self.text()?, &self.name)
+        json::parse_asset(&self.text()?, &self.name, super::MAX_JSON_MB)
+    }
+
+    /// For a file that is only checked or patched, which may be a large model.
+    pub(super) fn large_json(&self) -> Result<Node, InputError> {
+        json::parse_asset(&self.text()?, &self.name, json::MAX_PARSED_MB)
     }
 }
 
@@ -178,7 +183,9 @@ impl Package {
                     "{name:.200} unpacks to more than its stated size, which is the limit"
                 )));
             }
-package.files.insert(key, File::in_memory(format!("{}/{name}", path.display()), &bytes));
+            package
+                .files
+                .insert(key, File::in_memory(format!("{}/{name}", path.display()), &bytes));
         }
         Ok(package)
     }

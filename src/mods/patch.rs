@@ -2,9 +2,14 @@
 
 use serde::Deserialize;
 
-use super::assets::Assets;
+use super::assets::{Asset, Assets};
 use super::{Report, Severity, location_of, pointer, split_domain};
-use crate::json::{self, InputError, Node, Value};
+use crate::json::{self, Allowance, InputError, Node, Value};
+
+/// For the files that patches touch, and all that they put there.
+const MAX_MB: usize = 768;
+/// What a file keeps about a patch that changed it, besides the path.
+const NOTE_BYTES: usize = 256;
 
 /// What decides whether a patch applies.
 pub(super) struct Circumstances<'a> {
@@ -52,10 +57,13 @@ enum Fate {
 pub(super) fn apply_all(assets: &mut Assets, circumstances: &Circumstances, report: &mut Report) {
     let files = assets.category("patches").into_iter();
     let files: Vec<_> = files
-        .map(|(location, asset)| (split_domain(location).0.to_owned(), asset.owner, asset.json()))
+        .map(|(location, asset)| {
+            (split_domain(location).0.to_owned(), asset.owner, asset.file.clone())
+        })
         .collect();
-    for (domain, owner, root) in files {
-        let modid = report.mods[owner].modid.clone();
+    let mut memory = Allowance::new(MAX_MB, "the patched files");
+    for (domain, owner, file) in files {
+        let (modid, root) = (report.mods[owner].modid.clone(), file.json());
         let patches =
             root.as_ref().map_err(Clone::clone).and_then(|root| root.items("a patch file"));
         let patches = patches.map_err(|error| {
@@ -63,7 +71,7 @@ pub(super) fn apply_all(assets: &mut Assets, circumstances: &Circumstances, repo
         });
         for node in patches.unwrap_or_default() {
             let counts = &mut report.mods[owner].patches;
-            match apply(node, &domain, assets, circumstances) {
+            match apply(node, &domain, assets, circumstances, &mut memory) {
                 Ok(Fate::Applied) => counts.applied += 1,
                 Ok(Fate::Skipped) => counts.skipped += 1,
                 Ok(Fate::Unchecked(file)) => {
@@ -84,6 +92,7 @@ fn apply(
     domain: &str,
     assets: &mut Assets,
     circumstances: &Circumstances,
+    memory: &mut Allowance,
 ) -> Result<Fate, InputError> {
     let patch: Patch = node.expect_object("a patch")?.read("")?;
     let for_client = patch
@@ -129,47 +138,57 @@ fn apply(
     }
     let path = patch.path.as_deref().ok_or_else(|| node.error("the patch has no path"))?;
     let mut fate = Ok(Fate::Unchecked(file.clone()));
+    let operation = Operation { op: &op, path, from: patch.from_path.as_deref(), value };
+    let failure =
+        |cause| node.error(format!("the patch cannot {op} {path:.200} in {file:.200}: {cause}"));
     for target in assets.patch_targets(&file) {
-        let root = target.json_mut().map_err(|error| format!("that file is broken ({error})"));
-        match root
-            .and_then(|root| operate(root, &op, path, patch.from_path.as_deref(), value.clone()))
-        {
+        memory.spend(NOTE_BYTES + path.len()).map_err(failure)?;
+        match operation.perform(target, memory) {
             Ok(()) => {
                 target.patched_by.push(node.error(format!("{op} {path}")).to_string());
                 fate = fate.map(|_| Fate::Applied);
             }
-            Err(cause) => {
-                fate = Err(node.error(format!("the patch cannot {op} {path} in {file}: {cause}")))
-            }
+            Err(cause) => fate = Err(failure(cause)),
         }
     }
     fate
 }
 
-fn operate(
-    root: &mut Node,
-    op: &str,
-    path: &str,
-    from: Option<&str>,
+struct Operation<'a> {
+    op: &'a str,
+    path: &'a str,
+    from: Option<&'a str>,
     value: Option<Node>,
-) -> Result<(), String> {
-    let from = from.ok_or("it has no fromPath");
-    let value = match op {
-        "remove" => return pointer::remove(root, path),
-        "move" if path.starts_with(from?) => {
-            return Err(
-                "the game refuses a move whose path begins with the text of its fromPath".into()
-            );
+}
+
+impl Operation<'_> {
+    fn perform(&self, target: &mut Asset, memory: &mut Allowance) -> Result<(), String> {
+        // A file that is full is refused before its content is measured again.
+        target.growth.spend(0)?;
+        let (op, path, from) = (self.op, self.path, self.from.ok_or("it has no fromPath"));
+        let root = target.json_mut(memory)?;
+        let value = match op {
+            "remove" => return pointer::remove(root, path),
+            "move" if path.starts_with(from?) => {
+                let cause =
+                    "the game refuses a move whose path begins with the text of its fromPath";
+                return Err(cause.into());
+            }
+            "copy" | "move" => pointer::get(root, from?)?,
+            _ => self.value.as_ref().ok_or("it has no value")?,
+        };
+        let (bytes, value) = (value.bytes(), value.clone());
+        target.growth.spend(bytes).and_then(|()| memory.spend(bytes))?;
+        let root = target.json_mut(memory)?;
+        pointer::check_depth(path, &value)?;
+        match op {
+            "add" => pointer::add(root, path, value),
+            "addeach" => pointer::add_each(root, path, value),
+            "replace" => pointer::replace(root, path, value),
+            "move" => {
+                pointer::add_merge(root, path, value).and_then(|()| pointer::remove(root, from?))
+            }
+            _ => pointer::add_merge(root, path, value),
         }
-        "copy" | "move" => pointer::get(root, from?)?,
-        _ => value.ok_or("it has no value")?,
-    };
-    pointer::check_depth(path, &value)?;
-    match op {
-        "add" => pointer::add(root, path, value),
-        "addeach" => pointer::add_each(root, path, value),
-        "replace" => pointer::replace(root, path, value),
-        "move" => pointer::add_merge(root, path, value).and_then(|()| pointer::remove(root, from?)),
-        _ => pointer::add_merge(root, path, value),
     }
 }

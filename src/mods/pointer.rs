@@ -3,8 +3,7 @@
 use super::by_type::merge;
 use crate::json::{Node, Value};
 
-/// Keeps patches that copy a value into itself, over and over, from exhausting memory or the stack.
-const MAX_PATCHED_VALUES: usize = 250_000;
+/// Keeps patches that copy a value into itself, over and over, from exhausting the stack.
 const MAX_PATCHED_DEPTH: usize = 256;
 
 /// Text before the first slash is dropped.
@@ -120,25 +119,19 @@ pub(super) fn remove(root: &mut Node, pointer: &str) -> Result<(), String> {
     Ok(())
 }
 
-pub(super) fn get(root: &mut Node, pointer: &str) -> Result<Node, String> {
-    if measure(root).0 > MAX_PATCHED_VALUES {
-        return Err(format!("the file has grown beyond the limit of {MAX_PATCHED_VALUES} values"));
-    }
-    find(root, &steps(pointer)).cloned()
+pub(super) fn get<'a>(root: &'a mut Node, pointer: &str) -> Result<&'a Node, String> {
+    find(root, &steps(pointer)).map(|node| &*node)
 }
 
 pub(super) fn check_depth(pointer: &str, value: &Node) -> Result<(), String> {
-    let fits = steps(pointer).len() + measure(value).1 <= MAX_PATCHED_DEPTH;
+    let fits = steps(pointer).len() + depth(value) <= MAX_PATCHED_DEPTH;
     fits.then_some(()).ok_or_else(|| {
         format!("the result would nest deeper than the limit of {MAX_PATCHED_DEPTH}")
     })
 }
 
-/// How many values it holds, and how deeply.
-fn measure(node: &Node) -> (usize, usize) {
+fn depth(node: &Node) -> usize {
     let items = if let Value::Array(items) = &node.value { &items[..] } else { &[] };
     let children = items.iter().chain(node.members().map(|(_, member)| member));
-    children
-        .map(measure)
-        .fold((1, 1), |(count, depth), (more, below)| (count + more, depth.max(below + 1)))
+    1 + children.map(depth).max().unwrap_or(0)
 }

@@ -1,11 +1,14 @@
 //! What loading found: each mod's figures, and every problem.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::fmt;
 
 use serde::Serialize;
 
 use crate::json::InputError;
+
+/// Of one mod, and of one severity.
+const MAX_PROBLEMS: usize = 1000;
 
 #[derive(Default)]
 pub(crate) struct Report {
@@ -14,6 +17,7 @@ pub(crate) struct Report {
     pub(crate) problems: Vec<Problem>,
     /// The variants of one type all meet the same fault, which is recorded once.
     seen: HashSet<String>,
+    counts: HashMap<(String, Severity), usize>,
 }
 
 #[derive(Clone, Default, Serialize)]
@@ -64,7 +68,7 @@ pub(crate) enum Support {
     Skipped,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Severity {
     Error,
@@ -81,9 +85,16 @@ pub(crate) struct Problem {
 
 impl Report {
     pub(crate) fn add(&mut self, severity: Severity, modid: &str, error: InputError) {
-        if self.seen.insert(error.to_string()) {
-            self.problems.push(Problem { severity, modid: modid.to_owned(), error });
+        let count = self.counts.entry((modid.to_owned(), severity)).or_default();
+        if *count == MAX_PROBLEMS || !self.seen.insert(error.to_string()) {
+            return;
         }
+        *count += 1;
+        let error = match *count {
+            MAX_PROBLEMS => error.followed_by(format!("{MAX_PROBLEMS} are listed, and no more")),
+            _ => error,
+        };
+        self.problems.push(Problem { severity, modid: modid.to_owned(), error });
     }
 
     pub(crate) fn errors(&self) -> impl Iterator<Item = &Problem> {

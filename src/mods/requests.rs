@@ -179,7 +179,7 @@ impl Query {
     }
 
     /// The request in a JSON object, with this one's values for the keys that it lacks.
-    /// `ignored` hears of each key that means nothing, unless it looks like a typo: that is an error.
+    /// `ignored` hears of each key that is repeated or means nothing. A likely typo is an error.
     pub(crate) fn read(
         &self,
         node: &Node,
@@ -197,24 +197,32 @@ impl Query {
 
 /// A mistyped key would silently give the path of another body.
 fn check_keys(node: &Node, ignored: &mut dyn FnMut(&str, InputError)) -> Result<(), InputError> {
-    let is_known = |name: &str| KEYS.iter().any(|key| key.eq_ignore_ascii_case(name));
-    for (name, value) in node.members().filter(|(name, _)| !is_known(name)) {
-        let typed = format!("{name:.40}").to_lowercase();
-        let distance = |key: &str| strsim::damerau_levenshtein(&key.to_lowercase(), &typed);
-        // A file's own label, such as `speed`, is too easily one letter from this one.
-        let likely = KEYS.iter().filter(|key| **key != "seed");
-        match likely.map(|key| (distance(key), key)).min() {
-            Some((1, likely)) if name.len() > 3 => {
-                return Err(value
-                    .error(format!("{name} is not a key of a request; did you mean {likely}?")));
-            }
-            _ => ignored(
-                name,
-                value.error(format!("{name:.40} is not a key of a request, and is ignored")),
-            ),
-        }
+    let mut given = [false; KEYS.len()];
+    for (name, value) in node.members() {
+        let remark = match KEYS.iter().position(|key| key.eq_ignore_ascii_case(name)) {
+            Some(known) if !std::mem::replace(&mut given[known], true) => continue,
+            Some(_) => "is written twice, and only this one counts",
+            None => match likely_key(name) {
+                Some(likely) => {
+                    let cause = format!("{name} is not a key of a request; did you mean {likely}?");
+                    return Err(value.error(cause));
+                }
+                None => "is not a key of a request, and is ignored",
+            },
+        };
+        ignored(name, value.error(format!("{name:.40} {remark}")));
     }
     Ok(())
+}
+
+fn likely_key(name: &str) -> Option<&'static str> {
+    let typed = format!("{name:.40}").to_lowercase();
+    let is_near = |key: &&str| {
+        key.len().abs_diff(typed.chars().count()) <= 1
+            && strsim::osa_distance(&key.to_lowercase(), &typed) == 1
+    };
+    // A file's own label, such as `speed`, is too easily one letter from this one.
+    KEYS.iter().copied().filter(|key| name.len() > 3 && *key != "seed").find(is_near)
 }
 
 fn distance(node: &Node, key: &str) -> Result<f64, InputError> {

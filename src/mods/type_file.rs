@@ -1,9 +1,11 @@
 //! One file of `blocktypes` or `entities`, after patches: its parents merged in, and its variants.
 
+use std::collections::HashMap;
+
 use super::assets::Assets;
 use super::variants::{self, Variant};
-use super::{location_of, split_domain, with_domain};
-use crate::json::{InputError, Node, Value};
+use super::{MAX_JSON_MB, location_of, split_domain, with_domain};
+use crate::json::{Allowance, InputError, Node, Value};
 
 const MAX_ANCESTORS: usize = 32;
 
@@ -25,9 +27,11 @@ impl TypeFile {
         warnings: &mut Vec<InputError>,
     ) -> Result<Self, InputError> {
         let mut lineage = Vec::new();
+        let mut memory = Allowance::new(MAX_JSON_MB, "the type and its parents");
         let mut next = assets.get(location).map(|asset| (location.to_owned(), asset));
         while let Some((location, asset)) = next.take() {
             let root = asset.json()?;
+            memory.spend(root.bytes()).map_err(|cause| root.error(cause))?;
             if let Some(reference) = root.expect_object("a type")?.given("inheritFrom") {
                 let parent = location_of(
                     &reference.read::<String>("inheritFrom")?,
@@ -72,10 +76,16 @@ pub(super) fn inherit(parent: Node, child: Node) -> Node {
     let place = child.with_value(Value::Null);
     match (parent.value, child.value) {
         (Value::Object(mut members), Value::Object(own)) => {
+            let keys = members.keys().enumerate().rev();
+            let mut places: HashMap<_, _> =
+                keys.map(|(index, key)| (key.to_ascii_lowercase(), index)).collect();
             for (key, value) in *own {
-                match members.iter_mut().find(|(name, _)| name.eq_ignore_ascii_case(&key)) {
+                let index = *places.entry(key.to_ascii_lowercase()).or_insert(members.len());
+                match members.get_index_mut(index) {
                     Some(_) if value.is_null() => {}
-                    Some((_, member)) => *member = inherit(member.clone(), value),
+                    Some((_, member)) => {
+                        *member = inherit(std::mem::replace(member, place.clone()), value);
+                    }
                     None => _ = members.insert(key, value),
                 }
             }

@@ -1,10 +1,17 @@
 //! Expands a type's `variantgroups` into its variants.
 
 use super::assets::Assets;
-use super::{location_of, pattern};
-use crate::json::{InputError, Node};
+use super::{MAX_CODE_BYTES, location_of, pattern};
+use crate::json::{Allowance, InputError, Node};
 
 const MAX_VARIANTS: usize = 100_000;
+const MAX_GROUPS: usize = 256;
+/// For one type's lists of states, and its variants' names.
+const MAX_MB: usize = 256;
+/// About what a variant keeps for each of its states, besides the text.
+const STATE_BYTES: usize = 112;
+/// For all the variants of a type. It is some seconds of work.
+const MAX_EFFORT_GB: u64 = 8;
 
 #[derive(Clone, Default)]
 pub(super) struct Variant {
@@ -41,13 +48,16 @@ pub(super) fn expand(
     warnings: &mut Vec<InputError>,
 ) -> Result<Vec<Variant>, InputError> {
     let bare = Variant { path: path.to_owned(), states: Vec::new() };
+    check_length(path.len()).map_err(|cause| root.error(cause))?;
     let Some(listed) = root.given("variantgroups") else { return Ok(vec![bare]) };
-    let groups =
-        listed.items("variantgroups")?.iter().map(|group| read_group(group, assets, warnings));
+    let groups = listed.items("variantgroups")?;
+    if groups.len() > MAX_GROUPS {
+        return Err(listed.error(format!("there are more groups than the limit of {MAX_GROUPS}")));
+    }
+    let mut memory = Allowance::new(MAX_MB, "the variants");
+    let groups = groups.iter().map(|group| read_group(group, assets, &mut memory, warnings));
     let groups: Vec<Group> = groups.filter_map(Result::transpose).collect::<Result<_, _>>()?;
-    let too_many =
-        || listed.error(format!("the groups make more variants than the limit of {MAX_VARIANTS}"));
-    let mut variants = combine(&bare, &groups).ok_or_else(too_many)?;
+    let mut variants = combine(&bare, &groups, &mut memory).map_err(|cause| listed.error(cause))?;
 
     let is_listed = |list: &[String], variant: &Variant| {
         list.iter().any(|entry| {
@@ -61,6 +71,8 @@ pub(super) fn expand(
     };
     let skipped: Vec<String> = root.field("skipVariants")?.unwrap_or_default();
     let allowed: Option<Vec<String>> = root.field("allowedVariants")?;
+    let patterns = skipped.iter().chain(allowed.iter().flatten());
+    check_effort(root, variants.len(), patterns.map(|entry| pattern::effort(entry)).sum())?;
     variants.retain(|variant| {
         !is_listed(&skipped, variant)
             && allowed.as_ref().is_none_or(|list| is_listed(list, variant))
@@ -68,8 +80,27 @@ pub(super) fn expand(
     Ok(if variants.is_empty() { vec![bare] } else { variants })
 }
 
-/// `None` beyond the limit, which is known before any variant is made.
-fn combine(bare: &Variant, groups: &[Group]) -> Option<Vec<Variant>> {
+/// Refuses work of `each` bytes for each of `variants`, if that is too much in all.
+pub(super) fn check_effort(root: &Node, variants: usize, each: usize) -> Result<(), InputError> {
+    if (variants as u64).saturating_mul(each as u64) <= MAX_EFFORT_GB << 30 {
+        return Ok(());
+    }
+    Err(root.error(format!(
+        "its {variants} variants would together go through more JSON than the limit of {MAX_EFFORT_GB} GB"
+    )))
+}
+
+fn check_length(bytes: usize) -> Result<(), String> {
+    let too_long = || format!("a code would be longer than the limit of {MAX_CODE_BYTES} bytes");
+    (bytes <= MAX_CODE_BYTES).then_some(()).ok_or_else(too_long)
+}
+
+/// The limits are checked before any variant is made.
+fn combine(
+    bare: &Variant,
+    groups: &[Group],
+    memory: &mut Allowance,
+) -> Result<Vec<Variant>, String> {
     let combined_by = |mode: &'static str| groups.iter().filter(move |group| group.combine == mode);
     let mut axes: Vec<(&str, Vec<String>)> = Vec::new();
     for group in combined_by("multiply") {
@@ -88,14 +119,22 @@ fn combine(bare: &Variant, groups: &[Group]) -> Option<Vec<Variant>> {
             }
         }
     }
-    let added: Vec<_> = combined_by("add")
-        .flat_map(|group| group.states.iter().map(|state| bare.with(&group.name, state)))
-        .collect();
+    let added = || {
+        combined_by("add").flat_map(|group| group.states.iter().map(move |state| (group, state)))
+    };
     let product =
-        axes.iter().try_fold(1_usize, |count, (_, states)| count.checked_mul(states.len()))?;
-    if product.checked_add(added.len())? > MAX_VARIANTS {
-        return None;
+        axes.iter().fold(1_usize, |count, (_, states)| count.saturating_mul(states.len()));
+    let count = product.saturating_add(added().count());
+    if count > MAX_VARIANTS {
+        return Err(format!("the groups make more variants than the limit of {MAX_VARIANTS}"));
     }
+    let longest = |states: &[String]| states.iter().map(|state| state.len() + 1).max().unwrap_or(0);
+    let suffix: usize = axes.iter().map(|(_, states)| longest(states)).sum();
+    let suffix = combined_by("add").map(|group| longest(&group.states)).fold(suffix, usize::max);
+    check_length(bare.path.len() + suffix)?;
+    let names: usize = axes.iter().map(|(name, _)| STATE_BYTES + name.len()).sum();
+    memory.spend(count.saturating_mul(names + 2 * suffix))?;
+
     let first = if axes.is_empty() { Vec::new() } else { vec![bare.clone()] };
     let multiplied = axes.iter().fold(first, |variants, (name, states)| {
         states
@@ -103,13 +142,14 @@ fn combine(bare: &Variant, groups: &[Group]) -> Option<Vec<Variant>> {
             .flat_map(|state| variants.iter().map(move |variant| variant.with(name, state)))
             .collect()
     });
-    Some([added, multiplied].concat())
+    Ok(added().map(|(group, state)| bare.with(&group.name, state)).chain(multiplied).collect())
 }
 
 /// `None` for a group that adds nothing.
 fn read_group(
     group: &Node,
     assets: &Assets,
+    memory: &mut Allowance,
     warnings: &mut Vec<InputError>,
 ) -> Result<Option<Group>, InputError> {
     let mut name: Option<String> = group.expect_object("a variant group")?.field("code")?;
@@ -129,6 +169,7 @@ fn read_group(
             continue;
         };
         let properties = asset.json()?;
+        memory.spend(properties.bytes()).map_err(|cause| group.error(cause))?;
         name = name.or(properties.field("code")?);
         for entry in properties.require("variants")?.items("variants")? {
             states.push(entry.require("code")?.read("code")?);
@@ -141,6 +182,9 @@ fn read_group(
             "combine must be Multiply, Add or SelectiveMultiply, not {combine:?}"
         )));
     }
+    // Each state is kept with its group's name.
+    let names = name.as_ref().map_or(0, String::len).saturating_mul(states.len());
+    memory.spend(names).map_err(|cause| group.error(cause))?;
     let on_variant = group.field("onVariant")?.unwrap_or_default();
     Ok(name.filter(|_| !states.is_empty()).map(|name| Group { name, states, combine, on_variant }))
 }

@@ -11,7 +11,7 @@ use mlua::{
 use super::errands::{self, Errand};
 use super::maps::OwnMaps;
 use super::questions::{self, Question};
-use super::sandbox::Watchdog;
+use super::sandbox::{Watchdog, cause};
 use super::values::{self, Point};
 use super::{data, navigation};
 use crate::mods::ScriptSource;
@@ -93,7 +93,9 @@ impl Api<'_> {
         self.host.set(
             name,
             self.lua.create_function(move |lua, arguments| {
-                watchdog.check().and_then(|()| body(lua, arguments))
+                // An error is held outside the VM's memory, so it must be small.
+                let result = watchdog.check().and_then(|()| body(lua, arguments));
+                result.map_err(|error| Error::runtime(cause(&error)))
             })?,
         )
     }

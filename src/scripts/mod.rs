@@ -6,7 +6,6 @@
 mod api;
 mod data;
 mod errands;
-mod library;
 mod maps;
 mod navigation;
 mod plugin;

@@ -15,6 +15,8 @@ use crate::mods::ScriptSource;
 const TIME_LIMIT: Duration = Duration::from_millis(100);
 const MEMORY_LIMIT_MB: usize = 64;
 const MAX_SOURCE_KB: usize = 1024;
+/// What the VM's messages call `library.luau`.
+const LIBRARY: &str = "library";
 
 pub(super) struct Watchdog {
     deadline: Mutex<Instant>,
@@ -50,7 +52,7 @@ pub(super) fn new_vm() -> mlua::Result<(Lua, Arc<Watchdog>)> {
     for name in ["loadstring", "getfenv", "setfenv"] {
         lua.globals().raw_remove(name)?;
     }
-    super::library::bound(&lua)?;
+    lua.load(include_str!("library.luau")).set_name(format!("={LIBRARY}")).exec()?;
     lua.set_memory_limit(MEMORY_LIMIT_MB << 20)?;
     let watchdog = Arc::new(Watchdog { deadline: Mutex::new(Instant::now()) });
     let guard = watchdog.clone();
@@ -111,19 +113,23 @@ pub(crate) fn syntax_errors(source: &ScriptSource) -> impl Iterator<Item = Input
 /// One line, which begins with the script's file and line where the VM gave them.
 pub(super) fn cause(error: &Error) -> String {
     let text = match error {
-        Error::CallbackError { traceback, cause: inner } => {
-            let (inner, place) = (
-                cause(inner),
-                traceback.lines().map(str::trim).find(|line| line.contains(".luau:")),
-            );
-            match place.filter(|_| !inner.contains(".luau:")) {
-                Some(place) => format!("{}: {inner}", place.split(": ").next().unwrap_or(place)),
-                None => inner,
-            }
+        Error::CallbackError { traceback, cause: inner } => placed(&cause(inner), traceback),
+        Error::RuntimeError(message) if message.split(':').next() == Some(LIBRARY) => {
+            let (first, traceback) = message.split_once('\n').unwrap_or((message, ""));
+            placed(first.split_once(": ").map_or(first, |(_, inner)| inner), traceback)
         }
         Error::MemoryError(_) => format!("it used more than the limit of {MEMORY_LIMIT_MB} MB"),
         Error::RuntimeError(message) | Error::SyntaxError { message, .. } => message.clone(),
         other => other.to_string(),
     };
     format!("{:.500}", text.lines().next().unwrap_or_default())
+}
+
+/// Puts the innermost line of the script before a message that names none.
+fn placed(message: &str, traceback: &str) -> String {
+    let place = traceback.lines().map(str::trim).find(|line| line.contains(".luau:"));
+    match place.filter(|_| !message.contains(".luau:")) {
+        Some(place) => format!("{}: {message}", place.split(": ").next().unwrap_or(place)),
+        None => message.to_owned(),
+    }
 }

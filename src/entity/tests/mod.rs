@@ -37,7 +37,7 @@ struct Farm {
 }
 
 fn kind(code: &str, body: Body, tasks: &str) -> CreatureType {
-    let tasks = json::parse_sequence(tasks, "tasks").unwrap();
+    let tasks = json::parse_sequence(tasks, "tasks", Ok).unwrap().0;
     CreatureType {
         code: code.into(),
         index: CODES.iter().position(|known| *known == code).unwrap(),

@@ -2,12 +2,19 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use super::block_entity;
-use crate::json::{InputError, Node};
+use rustc_hash::FxHashSet;
+
+use super::{MAX_PALETTE, MAX_SECTIONS, block_entity};
+use crate::json::{Allowance, InputError, Node};
 use crate::world::live::WorldFile;
 use crate::world::{Block, BlockCatalog, Cell, Fitting, Fluid, Placement, World};
 
 const MAX_SIDE: i32 = 1024;
+const MAX_CODE_BYTES: usize = 1024;
+const MAX_ENTITY_BYTES: usize = 1 << 20;
+/// For the blocks that have a shape of their own, each of which takes about so much with no boxes.
+const MAX_FITTED_MB: usize = 512;
+const FITTED_BYTES: usize = 640;
 /// How far the rock reaches beyond the schematic, and the air above it.
 const MARGIN: i32 = 32;
 pub(super) const GROUND: &str = "game:rock-granite";
@@ -37,13 +44,17 @@ pub(super) fn read(
     }
 
     let used: HashSet<i32> = ids.iter().filter_map(|id| id.read("").ok()).collect();
+    if used.len() > MAX_PALETTE {
+        return Err(ids_node.error(format!("it uses more ids than the limit of {MAX_PALETTE}")));
+    }
+    check_sections(root.require("Indices")?, indices)?;
     let palette = palette(root.require("BlockCodes")?, &used, catalog)?;
     let (min, max) = surroundings(size);
     let mut world = World::flat(min, max, &catalog.block(GROUND));
     let (mut counts, mut fitted, mut written) = (BTreeMap::new(), BTreeMap::new(), Vec::new());
     for (index_node, id_node) in indices.iter().zip(ids) {
         let index = index_node.read::<u32>("an entry of Indices")? as i32;
-        let cell = Cell::new(index & 1023, index >> 20 & 1023, index >> 10 & 1023);
+        let cell = cell_at(index);
         if cell.x >= size.x || cell.y >= size.y || cell.z >= size.z {
             return Err(index_node.error(format!("the cell {cell} lies outside the size {size}")));
         }
@@ -60,7 +71,7 @@ pub(super) fn read(
         }
         world.set_block(cell, &layered(world.block(cell).unwrap_or(Block::air()), block));
     }
-    fit(&mut world, &fitted, root.given("BlockEntities"))?;
+    fit(&mut world, &fitted, root)?;
     let blocks = counts.into_iter().map(|(code, count)| (code.clone(), count)).collect();
     world.file = Some(WorldFile {
         format: "vintagestory-schematic",
@@ -70,46 +81,74 @@ pub(super) fn read(
     Ok((world, written))
 }
 
+fn cell_at(index: i32) -> Cell {
+    Cell::new(index & 1023, index >> 20 & 1023, index >> 10 & 1023)
+}
+
+/// One block is enough for a section to take the memory of a full one.
+fn check_sections(list: &Node, indices: &[Node]) -> Result<(), InputError> {
+    let cells = indices.iter().filter_map(|index| index.read::<u32>("").ok());
+    let sections =
+        cells.map(|index| cell_at(index as i32)).map(|at| [at.x, at.y, at.z].map(|n| n >> 4));
+    if sections.collect::<FxHashSet<_>>().len() <= MAX_SECTIONS {
+        return Ok(());
+    }
+    Err(list.error(format!(
+        "its blocks lie in more than the limit of {MAX_SECTIONS} sections of 16³ cells"
+    )))
+}
+
 /// Gives doors, chiselled blocks and the parts of multiblocks the shapes that they have here.
 fn fit(
     world: &mut World,
     fitted: &BTreeMap<Cell, (i32, &Block)>,
-    entities: Option<&Node>,
+    root: &Node,
 ) -> Result<(), InputError> {
-    let entities: HashMap<i32, &Node> = entities
+    let entities: HashMap<i32, &Node> = root
+        .given("BlockEntities")
         .into_iter()
         .flat_map(Node::members)
         .filter_map(|(index, data)| Some((index.parse().ok()?, data)))
         .collect();
-    let placement = |cell: Cell| match fitted.get(&cell).and_then(|(index, _)| entities.get(index))
-    {
-        Some(node) => block_entity::read(node.as_str().unwrap_or_default())
-            .ok_or_else(|| node.error(format!("the block entity at {cell} is damaged"))),
-        None => Ok(Placement::default()),
-    };
+    let mut memory = Allowance::new(MAX_FITTED_MB, "its doors and chiselled blocks");
     let mut shaped = Vec::new();
     for (&cell, &(_, block)) in fitted {
-        shaped.push((
-            cell,
-            match block.shape().fitting {
-                Fitting::Part(offset) => {
-                    let at = cell.offset(-offset[0], -offset[1], -offset[2]);
-                    let owner = fitted
-                        .get(&at)
-                        .map(|(_, owner)| *owner)
-                        .or(world.block(at))
-                        .unwrap_or(Block::air());
-                    placement(at)?.part(block.code(), owner, offset)
-                }
-                _ => placement(cell)?.apply(block),
-            },
-        ));
+        let part = match block.shape().fitting {
+            Fitting::Part(offset) => Some(offset),
+            _ => None,
+        };
+        let at = part.map_or(cell, |[x, y, z]| cell.offset(-x, -y, -z));
+        let entity = fitted.get(&at).and_then(|(index, _)| entities.get(index));
+        let placement = entity.map_or(Ok(Placement::default()), |node| placement(node, at))?;
+        let made = match part {
+            Some(offset) => {
+                let owner = fitted.get(&at).map(|(_, owner)| *owner).or(world.block(at));
+                placement.part(block.code(), owner.unwrap_or(Block::air()), offset)
+            }
+            None => placement.apply(block),
+        };
+        // A door's recipe repeats its cuboids, open and closed, with six digits to each.
+        let recipe = 12 * placement.cuboids.len();
+        let read = entity.map_or(0, |node| node.bytes());
+        let bytes = FITTED_BYTES + size_of_val(&made.shape().boxes[..]) + recipe + read;
+        memory.spend(bytes).map_err(|cause| root.error(cause))?;
+        shaped.push((cell, made));
     }
     for (cell, block) in shaped {
         let liquid = world.block(cell).filter(|old| old.shape().fluid != Fluid::None);
         world.set_block(cell, &liquid.map_or(block.clone(), |liquid| block.standing_in(liquid)));
     }
     Ok(())
+}
+
+fn placement(entity: &Node, cell: Cell) -> Result<Placement, InputError> {
+    let refuse = |cause: &str| entity.error(format!("the block entity at {cell} is {cause}"));
+    match entity.as_str().unwrap_or_default() {
+        text if text.len() > MAX_ENTITY_BYTES => {
+            Err(refuse(&format!("longer than the limit of {MAX_ENTITY_BYTES} bytes")))
+        }
+        text => block_entity::read(text).ok_or_else(|| refuse("damaged")),
+    }
 }
 
 fn side(root: &Node, key: &str) -> Result<i32, InputError> {
@@ -127,11 +166,14 @@ fn palette(
     catalog: &dyn BlockCatalog,
 ) -> Result<HashMap<i32, (String, Block)>, InputError> {
     let entries = codes.expect_object("BlockCodes")?.members().map(|(id, node)| {
-        let id = id
-            .trim()
-            .parse()
-            .map_err(|_| node.error(format!("the id {id:?} is not a whole number")))?;
+        let id = id.trim().parse().map_err(|_| {
+            node.error(format!("the id {:?} is not a whole number", format!("{id:.60}")))
+        })?;
         let code = node.read::<String>("a block code")?.trim().to_ascii_lowercase();
+        if code.len() > MAX_CODE_BYTES {
+            let cause = format!("the code is longer than the limit of {MAX_CODE_BYTES} bytes");
+            return Err(node.error(cause));
+        }
         // Meta blocks are instructions to the world generator, and are never placed themselves.
         let block = match code.strip_prefix("game:").unwrap_or(&code) {
             _ if !used.contains(&id) => Block::air().clone(),

@@ -12,14 +12,12 @@ use super::nbt::Tag;
 use super::{minecraft_block, sections, unpack};
 use crate::json::InputError;
 use crate::world::formats::schematic::{GROUND, surroundings};
+use crate::world::formats::{MAX_PALETTE, MAX_SECTIONS};
 use crate::world::live::WorldFile;
 use crate::world::{Block, BlockCatalog, Cell, Section, World};
 
 const MAX_BYTES: usize = 256 << 20;
 const MAX_SIDE: i32 = 4000;
-/// As many as a cube of 512 blocks a side has.
-const MAX_SECTIONS: i64 = 1 << 15;
-const MAX_PALETTE: usize = u16::MAX as usize;
 
 pub(super) const FORMAT: &str = "sponge-schematic";
 
@@ -68,8 +66,8 @@ impl Schematic {
         };
         let size =
             Cell::new(side(width, "Width")?, side(height, "Height")?, side(length, "Length")?);
-        let sides = [size.x, size.y, size.z].map(i64::from);
-        if sides.iter().map(|side| (side + 15) / 16).product::<i64>() > MAX_SECTIONS {
+        let sides = [size.x, size.y, size.z].map(|side| side as usize);
+        if sides.iter().map(|side| side.div_ceil(16)).product::<usize>() > MAX_SECTIONS {
             return Err(format!(
                 "its size {size} is beyond the limit of {MAX_SECTIONS} sections of 16³ cells"
             ));

@@ -170,6 +170,11 @@ fn a_bad_row_is_named_and_costs_only_its_column() {
         save.put([1, 0, 0], &row);
         assert_one_fault(&path, 4, "w: chunk 1,0,0 (blocks from 32,0,0): ", cause);
     }
+    let empty = |tag| field(tag, &[]).repeat(2_000_001);
+    for settings in [empty(11), field(11, &[field(1, b"BlockIDs"), field(2, &empty(1))].concat())] {
+        save.connection.execute("UPDATE gamedata SET data = ?1", [settings]).unwrap();
+        assert_one_fault(&path, 0, "w: ", "more entries than the limit of 2000000");
+    }
     save.connection.execute_batch("DROP TABLE gamedata").unwrap();
     assert_one_fault(&path, 0, "w: ", "not a Vintage Story save");
 }

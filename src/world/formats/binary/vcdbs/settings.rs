@@ -6,6 +6,8 @@ use rustc_hash::FxHashMap;
 use super::database::Database;
 
 const MAX_BYTES: i64 = 256 << 20;
+/// In either list. An empty entry is two bytes in the file, and fifty in memory.
+const MAX_ENTRIES: usize = 2_000_000;
 
 #[derive(Message)]
 struct GameData {
@@ -43,6 +45,19 @@ struct BlockIds {
     codes: std::collections::HashMap<i32, String>,
 }
 
+/// The two lists, counted without keeping their entries.
+#[derive(Message)]
+struct ModDataCount {
+    #[prost(message, repeated, tag = "11")]
+    entries: Vec<()>,
+}
+
+#[derive(Message)]
+struct BlockIdCount {
+    #[prost(message, repeated, tag = "1")]
+    entries: Vec<()>,
+}
+
 pub(super) struct Settings {
     pub(super) height: i32,
     pub(super) spawn: [i32; 2],
@@ -61,9 +76,15 @@ impl Settings {
         let lost = |cause: String| format!("its table of block ids cannot be read: {cause}");
         let damaged = |error| lost(format!("it is damaged ({error})"));
         let bytes = database.blob("gamedata", [], MAX_BYTES).map_err(lost)?.unwrap_or_default();
+        let check_count = |entries: Vec<()>| match entries.len() {
+            ..=MAX_ENTRIES => Ok(()),
+            _ => Err(lost(format!("it has more entries than the limit of {MAX_ENTRIES}"))),
+        };
+        check_count(ModDataCount::decode(&bytes[..]).map_err(damaged)?.entries)?;
         let data = GameData::decode(&bytes[..]).map_err(damaged)?;
         let table = data.mod_data.iter().find(|entry| entry.key == b"BlockIDs");
         let table = table.ok_or_else(|| lost("gamedata has no entry BlockIDs".into()))?;
+        check_count(BlockIdCount::decode(&table.value[..]).map_err(damaged)?.entries)?;
         let codes = BlockIds::decode(&table.value[..]).map_err(damaged)?.codes.into_iter();
         let with_domain = |code: String| match code.contains(':') {
             true => code,

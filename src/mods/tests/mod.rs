@@ -1,3 +1,5 @@
+mod limits;
+
 use std::fs;
 
 use super::*;
@@ -290,23 +292,13 @@ fn types_inherit_and_groups_combine() {
 }
 
 #[test]
-fn what_would_grow_without_end_is_refused_with_its_limit() {
-    let groups: String =
-        (0..12).map(|n| format!("{{code: 'g{n}', loadFromProperties: 'block/metal'}},")).collect();
-    let doubling = "{file: 'config/c', op: 'copy', fromPath: '/l', path: '/l'},".repeat(22);
-    let content = with_mod(&[
-        ("blocktypes/a.json", &format!("{{code: 'a', variantgroups: [{groups}]}}")),
-        ("blocktypes/b.json", "{code: 'b', inheritFrom: 'blocktypes/b'}"),
-        ("config/c.json", "{l: [1]}"),
-        ("patches/p.json", &format!("[{doubling}]")),
-    ]);
-    let causes = causes(&content).join("\n");
-    assert!(
-        ["limit of 100000;", "limit of 32 parents", "limit of 250000 values"]
-            .iter()
-            .all(|limit| causes.contains(limit)),
-        "{causes}"
-    );
+fn a_code_that_is_shaped_by_its_family_draws_a_hint_only_for_a_slip() {
+    let content = Content::load(&[]).unwrap();
+    let remark = |code| content.remark_on(&content.known_block(code).unwrap());
+    assert!(remark("rock-granit").ends_with("did you mean rock-granite?)"));
+    for real in ["door-solid-oak", "water-still-3", "rock-meteorite-iron"] {
+        assert!(!remark(real).contains("did you mean"), "{real}");
+    }
 }
 
 #[test]
