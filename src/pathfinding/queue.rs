@@ -63,9 +63,17 @@ impl PathQueue {
             latencies: Injector::new(),
         });
         let (ledger, parked, latency) = Default::default();
-        Self { shared, settings, ledger, parked, submitted: 0, peak_queued: 0, latency,
-#[cfg(test)]
-journal: None }
+        Self {
+            shared,
+            settings,
+            ledger,
+            parked,
+            submitted: 0,
+            peak_queued: 0,
+            latency,
+            #[cfg(test)]
+            journal: None,
+        }
     }
 
     /// A new worker for this queue, for the caller to tick. A [`WorkerPool`](super::WorkerPool)

@@ -100,7 +100,8 @@ fn wrong_input_is_status_1_and_a_wrong_command_line_2() {
 #[test]
 fn a_key_that_a_request_repeats_draws_a_warning() {
     let folder = tempfile::tempdir().unwrap();
-    let queries = "{from: [0,1,0], to: [1,1,1], to: [0,1,1]}\n{from: [0,1,0], to: [1,1,1], TO: [0,1,1]}";
+    let queries =
+        "{from: [0,1,0], to: [1,1,1], to: [0,1,1]}\n{from: [0,1,0], to: [1,1,1], TO: [0,1,1]}";
     fs::write(folder.path().join("w"), MAP).unwrap();
     fs::write(folder.path().join("q"), queries).unwrap();
     let arguments = ["path", "--world", "w", "--queries", "q"];

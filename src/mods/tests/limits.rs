@@ -39,7 +39,8 @@ fn a_type_that_would_grow_without_end_is_refused_with_its_limit() {
 #[test]
 fn too_many_creatures_with_tasks_are_taken_out_again() {
     let ai = format!("{{code: 'taskai', aitasks: [{}]}}", "{code: 'seekentity'},".repeat(30));
-    let herd = format!("{{code: 'a', variantgroups: [{}], server: {{behaviors: [{ai}]}}}}", digits(4));
+    let herd =
+        format!("{{code: 'a', variantgroups: [{}], server: {{behaviors: [{ai}]}}}}", digits(4));
     check_refused(&[("entities/a.json", &herd)], "limit of 1024 MB");
 }
 

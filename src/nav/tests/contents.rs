@@ -39,7 +39,9 @@ impl Iteration {
         });
         Contents {
             versions: (self.id, self.edit, self.overlays.version()),
-            sections: sections.map(|it| (it.palette().into(), it.indices().map(Vec::from))).collect(),
+            sections: sections
+                .map(|it| (it.palette().into(), it.indices().map(Vec::from)))
+                .collect(),
             tiles: tiles.collect(),
         }
     }

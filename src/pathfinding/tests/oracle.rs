@@ -48,7 +48,13 @@ pub(super) fn floor(y: f64) -> i32 {
 
 impl<'a> Oracle<'a> {
     pub(crate) fn new(world: &'a World, body: Body) -> Self {
-        Self { world, body, heights: HEIGHTS, open_doors: RefCell::default(), seen: RefCell::default() }
+        Self {
+            world,
+            body,
+            heights: HEIGHTS,
+            open_doors: RefCell::default(),
+            seen: RefCell::default(),
+        }
     }
 
     fn footprint(&self, x: f64, z: f64) -> Rect {

@@ -65,10 +65,13 @@ fn a_small_schematic_cannot_claim_gigabytes() {
     let large = |indices: Vec<i32>, ids: Vec<i32>, code: &str| {
         let size = "SizeX: 1024, SizeY: 1024, SizeZ: 1024";
         let codes = format!("BlockCodes: {{1: '{code}'}}");
-        open_text(&format!("{{{size}, {codes}, Indices: {indices:?}, BlockIds: {ids:?}}}")).unwrap_err()
+        open_text(&format!("{{{size}, {codes}, Indices: {indices:?}, BlockIds: {ids:?}}}"))
+            .unwrap_err()
     };
     let scattered = (0..40_000).map(|n| (n & 63) << 4 | (n >> 6 & 63) << 14 | (n >> 12) << 24);
-    assert!(large(scattered.collect(), vec![1; 40_000], "slab").contains("limit of 32768 sections"));
+    assert!(
+        large(scattered.collect(), vec![1; 40_000], "slab").contains("limit of 32768 sections")
+    );
     assert!(large(vec![0; 70_000], (0..70_000).collect(), "slab").contains("limit of 65535"));
     assert!(large(vec![0], vec![1], &"x".repeat(2000)).contains("limit of 1024 bytes"));
 }

@@ -81,7 +81,10 @@ fn an_order_wakes_the_builder_and_an_edit_during_a_build_is_in_the_next() {
         while !map.pin().holds(edits[1]) {
             ticked.wait();
             map.sync(&*NO_BLOCKS);
-            assert_eq!(edits.map(|edit| map.pin().holds(edit)), [1, 2].map(|id| map.pin().id() >= id));
+            assert_eq!(
+                edits.map(|edit| map.pin().holds(edit)),
+                [1, 2].map(|id| map.pin().id() >= id)
+            );
         }
         builder.stop();
     });

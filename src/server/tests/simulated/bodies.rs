@@ -26,7 +26,8 @@ fn cells_in<'a>(entity: &Entity, blocks: &'a Blocks) -> impl Iterator<Item = Cel
     let ([x, y, z], body) = (entity.position().to_array(), entity.kind.body);
     let half = body.width / 2.0;
     let (min, max) = ([x - half, y, z - half], [x + half, y + body.height, z + half]);
-    let near = Cell::containing(min).offset(-1, -1, -1).through(Cell::containing(max).offset(1, 1, 1));
+    let near =
+        Cell::containing(min).offset(-1, -1, -1).through(Cell::containing(max).offset(1, 1, 1));
     near.filter(move |cell| {
         let corner = cell.corner();
         blocks.get(*cell).into_iter().flat_map(|block| &block.shape().boxes).any(|part| {
@@ -65,6 +66,9 @@ impl BodyChecks {
             }
         }
         tally.add("blocks on a creature", false);
-        tally.add("steps with a creature on a link", stage.entities.iter().any(Entity::is_on_a_link));
+        tally.add(
+            "steps with a creature on a link",
+            stage.entities.iter().any(Entity::is_on_a_link),
+        );
     }
 }

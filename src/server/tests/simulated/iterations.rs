@@ -29,7 +29,10 @@ struct Pin {
     may_be_replaced: bool,
 }
 
-fn sections(source: &dyn BlockSource, chunks: impl Iterator<Item = [i32; 2]>) -> BTreeMap<Cell, Section> {
+fn sections(
+    source: &dyn BlockSource,
+    chunks: impl Iterator<Item = [i32; 2]>,
+) -> BTreeMap<Cell, Section> {
     let origins = chunks.flat_map(|[x, z]| {
         let ChunkState::Loaded(heights) = source.chunk(x << 4, z << 4) else { unreachable!() };
         heights.step_by(16).map(move |y| Cell::new(x << 4, y, z << 4))
@@ -86,7 +89,11 @@ impl IterationChecks {
         for (origin, section) in sections(&iteration.world(), iteration.blocks().loaded_chunks()) {
             let live = live.get(&origin).expect("an iteration holds no land that was unloaded");
             live.differing_columns(&section, |x, z| {
-                panic!("iteration {} is not the world at {}", iteration.id(), origin.offset(x, 0, z))
+                panic!(
+                    "iteration {} is not the world at {}",
+                    iteration.id(),
+                    origin.offset(x, 0, z)
+                )
             });
         }
     }

@@ -63,7 +63,8 @@ impl Land {
         for _ in 0..random.whole(0..=4 * along.count() as i32) {
             let from = layout.cell(random);
             let (code, to) = clutter(from, random);
-            fill(&mut world, code, from.into(), to.into());
+            let [from, to] = [from, to].map(|cell| [cell.x, cell.y, cell.z]);
+            fill(&mut world, code, from, to);
         }
         Self { layout, blocks: Whole(world), disk: Mutex::new(Disk::Sound) }
     }

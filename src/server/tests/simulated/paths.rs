@@ -44,7 +44,8 @@ pub(super) fn check(task: &PathfinderTask, iteration: &Iteration, tally: &mut Ta
 fn joins(link: &Link, body: &Body, from: Point, to: Point) -> bool {
     let is_at = |end: Cell, [x, y, z]: Point| {
         let [end_x, _, end_z] = end.centre();
-        (x - end_x).abs().max((z - end_z).abs()) < body.width.ceil() / 2.0 && y < f64::from(end.y + 2)
+        (x - end_x).abs().max((z - end_z).abs()) < body.width.ceil() / 2.0
+            && y < f64::from(end.y + 2)
     };
     let (a, b) = link.ends();
     is_at(a, from) && is_at(b, to) || link.is_two_way() && is_at(b, from) && is_at(a, to)

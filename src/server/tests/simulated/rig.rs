@@ -93,11 +93,17 @@ impl Rig {
             Step::Fill(code, from, to) => _ = simulation.stage.fill(from, to, &Kit.block(code)),
             Step::Command(line) => {
                 let asker = self.askers.clone();
-                self.server.command(&line, Box::new(|output| {
-                    let error = output.err().unwrap_or_default();
-                    assert!(!error.contains("usage"), "the script has a command wrong: {error}");
-                    drop(asker);
-                }));
+                self.server.command(
+                    &line,
+                    Box::new(|output| {
+                        let error = output.err().unwrap_or_default();
+                        assert!(
+                            !error.contains("usage"),
+                            "the script has a command wrong: {error}"
+                        );
+                        drop(asker);
+                    }),
+                );
             }
             Step::Kill(id) => simulation.stage.entities.set_health(id, 0.0),
             Step::Reload(config) => {

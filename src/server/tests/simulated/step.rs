@@ -8,9 +8,13 @@ use crate::world::{Cell, EntityId};
 
 #[derive(Clone, Debug)]
 pub(super) enum Step {
-    Tick { late_ms: u64 },
+    Tick {
+        late_ms: u64,
+    },
     /// Time passes without a tick.
-    Pause { ms: u64 },
+    Pause {
+        ms: u64,
+    },
     /// Nothing happens if the thread is asleep.
     Run(Thread),
     /// Its sleep runs out.

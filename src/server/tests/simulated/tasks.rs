@@ -49,7 +49,12 @@ impl TaskChecks {
     }
 
     /// Returns the tasks that have ended in this step.
-    pub(super) fn check(&mut self, step: &Step, rig: &mut Rig, tally: &mut Tally) -> Vec<PathfinderTask> {
+    pub(super) fn check(
+        &mut self,
+        step: &Step,
+        rig: &mut Rig,
+        tally: &mut Tally,
+    ) -> Vec<PathfinderTask> {
         let waited_before = self.open.iter().filter(|entry| entry.was_waiting).count();
         let simulation = &mut rig.server.simulation;
         let submitted = take(simulation.queue.journal.as_mut().unwrap());
@@ -58,7 +63,9 @@ impl TaskChecks {
         self.open.extend(submitted.into_iter().map(|(task, options)| Entry {
             task,
             owner: options.owner,
-            is_errand: options.owner.is_some() && !options.bulk && !matches!(step, Step::Submit(..)),
+            is_errand: options.owner.is_some()
+                && !options.bulk
+                && !matches!(step, Step::Submit(..)),
             submitted_at: simulation.clock.now(),
             was_waiting: true,
         }));
@@ -66,7 +73,8 @@ impl TaskChecks {
         let (before, simulation) = (self.counts, &*simulation);
         for entry in &mut self.open {
             let was_waiting = std::mem::replace(&mut entry.was_waiting, entry.task.is_waiting());
-            let was_shed = matches!(entry.task.ending(), Some(Ending::Dropped(_) | Ending::Cancelled));
+            let was_shed =
+                matches!(entry.task.ending(), Some(Ending::Dropped(_) | Ending::Cancelled));
             if was_waiting && !entry.was_waiting && !was_shed {
                 assert!(!entry.is_stale(simulation), "a worker searched a stale task");
             }
@@ -188,7 +196,8 @@ impl TaskChecks {
 }
 
 fn note(before: &QueueStats, after: &QueueStats, tally: &mut Tally) {
-    let mut add = |what, count: fn(&QueueStats) -> u64| tally.add(what, count(after) - count(before));
+    let mut add =
+        |what, count: fn(&QueueStats) -> u64| tally.add(what, count(after) - count(before));
     add("tasks searched", |counts| counts.searched);
     add("tasks cancelled", |counts| counts.cancelled);
     add("tasks failed", |counts| counts.failed);
