@@ -63,7 +63,7 @@ pub(super) struct Counters {
 
 impl Counters {
     pub(super) fn waiting(&self) -> usize {
-        self.waiting.load(Ordering::Relaxed)
+        self.waiting.load(Ordering::Acquire)
     }
 
     pub(super) fn count(&self, ending: &Ending) {

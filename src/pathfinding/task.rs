@@ -144,7 +144,8 @@ impl Task {
         let won =
             self.claimed.compare_exchange(false, true, Ordering::AcqRel, Ordering::Acquire).is_ok();
         if won {
-            self.counters.waiting.fetch_sub(1, Ordering::Relaxed);
+            // Whoever sees the freed place must also see that this task no longer waits.
+            self.counters.waiting.fetch_sub(1, Ordering::Release);
         }
         won
     }

@@ -35,7 +35,7 @@ impl Layout {
     fn columns(self) -> [RangeInclusive<i32>; 2] {
         match self {
             Self::Yard => [-9..=8, -9..=8],
-            Self::Strip => [-16..=111, -16..=15],
+            Self::Strip => [-16..=239, -16..=15],
         }
     }
 

@@ -91,7 +91,8 @@ impl Script {
             requests_per_second: script.one_of([0, 0, 30, 120]),
             ..ServerOptions::default()
         };
-        let save_folder = (seed % 8 == 7).then(|| tempfile::tempdir().unwrap());
+        let save_folder =
+            (layout == Layout::Strip && seed % 16 != 15).then(|| tempfile::tempdir().unwrap());
         let rig = Rig::new(land, save_folder, script.config(), &options);
         (script, rig)
     }
@@ -153,7 +154,7 @@ impl Script {
         config.creatures.active_distance_blocks = self.one_of([0, 8, 40, 192]);
         config.world.load_distance_blocks = self.one_of([1, 1, 32, 96]);
         config.world.unload_after_seconds = self.one_of([0, 0, 2]);
-        config.world.save_interval_seconds = self.one_of([0, 5]);
+        config.world.save_interval_seconds = self.one_of([0, 1, 1, 5]);
         config
     }
 

@@ -5,13 +5,36 @@
 
 use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
-use std::sync::atomic::Ordering::{Acquire, Release, SeqCst};
+use std::sync::atomic::Ordering::{self, Acquire, Release, SeqCst};
 use std::time::Duration;
 
 use loom::sync::Notify;
-pub(crate) use loom::sync::atomic::{AtomicBool, AtomicUsize, fence};
+pub(crate) use loom::sync::atomic::{AtomicUsize, fence};
 
 pub(crate) use super::deque::{Injector, Stealer, Worker};
+
+/// Its stores are swaps. loom lets a plain store slip in between the read and the write of
+/// another thread's swap, which the memory model forbids, and then reports a lost value.
+#[derive(Debug, Default)]
+pub(crate) struct AtomicBool(loom::sync::atomic::AtomicBool);
+
+impl AtomicBool {
+    pub(crate) fn new(value: bool) -> Self {
+        Self(value.into())
+    }
+
+    pub(crate) fn store(&self, value: bool, order: Ordering) {
+        self.0.swap(value, order);
+    }
+}
+
+impl Deref for AtomicBool {
+    type Target = loom::sync::atomic::AtomicBool;
+
+    fn deref(&self) -> &Self::Target {
+        &self.0
+    }
+}
 
 #[derive(Debug, Default)]
 pub(crate) struct Mutex<T>(loom::sync::Mutex<T>);
