@@ -113,6 +113,10 @@ fn compare(name: &str, unit: &str, mut measure: impl FnMut(usize) -> f64) {
     println!("| {name} | {first:.0} {unit} | {second:.0} {unit} | **{ratio:.2}** |");
 }
 
+/// As in the program.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() {
     let content = Content::load(&[]).expect("there is no folder to read");
     let mut scenes = [SIDE, SIDE, 1024].map(|size| Scene::new(size, &content));

@@ -47,6 +47,10 @@ fn race_on_voxels(terrain: &str, mut voxels: Voxels, wanted: &dyn Fn(&str) -> bo
     prepared.costs(terrain)
 }
 
+/// As in the program.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() {
     let arguments = std::env::args().skip(1).filter(|word| !word.starts_with('-'));
     let (folders, words): (Vec<_>, Vec<_>) = arguments.partition(|word| Path::new(word).is_dir());

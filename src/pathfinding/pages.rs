@@ -9,6 +9,7 @@ use super::extras::{Extras, Share};
 use super::open_list::{ANY_HEADING, Entry, NONE};
 use super::target::Bounds;
 use crate::nav::{Bearings, ClassView, Crossing, Jumps, Layers, Node, NodeId, Tile, TilePos};
+use crate::threads::prefetch;
 
 /// The costs have this many spare slots at each end. So the slots that any `i16` step could
 /// name always exist, and the inner loop needs one bounds check for a node, not eight.
@@ -95,21 +96,6 @@ impl<'a> Page<'a> {
     /// A node's anchor, and the height of its feet.
     pub(super) fn stance(&self, slot: u32) -> ([i32; 2], f64) {
         (self.anchor([self.node(slot).x, self.node(slot).z]), self.feet(slot))
-    }
-}
-
-/// Starts loading memory that is about to be read. A search is mostly waiting for nodes that it
-/// has never touched: in `cargo bench` this makes it about 1.3 times as fast.
-#[inline(always)]
-pub(super) fn prefetch<T>(address: *const T) {
-    #[cfg(not(target_arch = "x86_64"))]
-    let _ = address;
-    #[cfg(target_arch = "x86_64")]
-    #[expect(unsafe_code, reason = "stable Rust has no safe prefetch")]
-    // SAFETY: a prefetch is only a hint, and never faults on any address. It needs SSE, which
-    // every x86-64 processor has.
-    unsafe {
-        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address.cast());
     }
 }
 

@@ -5,6 +5,7 @@
 
 mod clock;
 mod laps;
+mod prefetch;
 mod runner;
 pub(crate) mod sync;
 mod system;
@@ -12,6 +13,7 @@ mod timings;
 
 pub use clock::{Clock, ManualClock, SystemClock};
 pub(crate) use laps::Laps;
+pub(crate) use prefetch::{prefetch, prefetch_whole};
 pub use runner::{ServerThreads, ThreadHandle};
 pub(crate) use system::panic_message;
 pub use system::{AsyncServerSystem, Waker};

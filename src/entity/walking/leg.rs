@@ -61,6 +61,10 @@ impl Leg {
         matches!(self.gait, Gait::Link(..))
     }
 
+    pub(super) fn is_uneven(&self) -> bool {
+        matches!(self.gait, Gait::Uneven)
+    }
+
     pub(super) fn is_half_done(&self, position: DVec3) -> bool {
         (position - self.from.midpoint(self.to)).xz().dot((self.to - self.from).xz()) > 0.0
     }

@@ -14,6 +14,7 @@ use smallvec::SmallVec;
 
 use crate::entity::Key;
 use crate::nav::Body;
+use crate::threads::prefetch_whole;
 use crate::world::Cell;
 
 /// A longer line of waiting bodies is not followed to its end.
@@ -124,6 +125,10 @@ impl Spots {
     pub(super) fn newcomer(&self, key: Key) -> Option<(Key, usize)> {
         let held = self.holders.get(key)?.spot.cells().filter_map(|cell| self.by_cell.get(&cell));
         held.filter_map(|keys| Some((*keys.last()?, keys.len() - 1))).find(|(last, _)| *last != key)
+    }
+
+    pub(in crate::entity) fn prefetch(&self, key: Key) {
+        self.holders.get(key).into_iter().for_each(prefetch_whole);
     }
 
     pub(super) fn intent(&self, key: Key) -> Intent {

@@ -13,6 +13,7 @@ use super::{Delay, Terrain};
 use crate::entity::traveller::Traveller;
 use crate::entity::{CreatureType, Key, TICK_SECONDS, TICKS_PER_SECOND};
 use crate::nav::{Body, Piece};
+use crate::threads::prefetch_whole;
 use crate::world::{Aabb, EPSILON};
 
 const STUCK_AFTER_TICKS: u32 = 2 * TICKS_PER_SECOND;
@@ -107,6 +108,12 @@ impl Walker {
     /// Where it is, or where the move that it is making began.
     pub(in crate::entity) fn last_stop(&self) -> DVec3 {
         self.leg.as_ref().map_or(self.motion.position, |leg| leg.from)
+    }
+
+    pub(in crate::entity) fn prefetch(&self) {
+        if self.leg.as_ref().is_some_and(Leg::is_uneven) {
+            prefetch_whole(&self.solids[..]);
+        }
     }
 
     pub(in crate::entity) fn delay(&self) -> Option<Delay> {

@@ -3,8 +3,9 @@
 use super::Frontier;
 use crate::nav::{DIRECTIONS, FINE_BITS, MOVE_COSTS};
 use crate::pathfinding::open_list::{ANY_HEADING, Entry};
-use crate::pathfinding::pages::{REACH, prefetch};
+use crate::pathfinding::pages::REACH;
 use crate::pathfinding::target::Target;
+use crate::threads::prefetch;
 
 impl<T: Target> Frontier<'_, T> {
     /// Expands nodes until none is left, or one needs more than eight steps without
