@@ -54,5 +54,8 @@ pub(super) fn read(
         }
     })?;
     repeats.iter().for_each(|repeat| tell("warning", repeat));
+    if queries.is_empty() {
+        tell("warning", &InputError::new(file, "holds no request"));
+    }
     Ok(queries)
 }

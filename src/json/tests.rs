@@ -81,3 +81,10 @@ fn values_of_every_kind_count_toward_the_limit_on_memory() {
         assert_eq!(error.cause(), "its values would take more memory than the limit of 1 MB");
     }
 }
+
+#[test]
+fn a_keyword_is_read_whatever_its_case_and_spaces() {
+    let root = parse("{Type: ' Content '}", "a").unwrap();
+    assert_eq!(root.keyword("type").unwrap().as_deref(), Some("content"));
+    assert_eq!(root.keyword("side"), Ok(None));
+}

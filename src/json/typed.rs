@@ -22,6 +22,11 @@ impl Node {
     pub(crate) fn field<T: DeserializeOwned>(&self, key: &str) -> Result<Option<T>, InputError> {
         self.given(key).map(|node| node.read(key)).transpose()
     }
+
+    /// Reads a member that is one of a few words, in lower case and without stray spaces.
+    pub(crate) fn keyword(&self, key: &str) -> Result<Option<String>, InputError> {
+        Ok(self.field::<String>(key)?.map(|word| word.trim().to_lowercase()))
+    }
 }
 
 #[derive(Debug, thiserror::Error)]

@@ -116,8 +116,7 @@ pub(super) fn with_fire(mut shape: Shape, block: &Node, code: &str) -> Shape {
 }
 
 pub(super) fn shape(block: &Node) -> Result<Shape, InputError> {
-    let text =
-        |key| Ok::<_, InputError>(block.field::<String>(key)?.unwrap_or_default().to_lowercase());
+    let text = |key| block.keyword(key).map(Option::unwrap_or_default);
     if text("matterState")? == "liquid" {
         return Ok(match text("liquidCode")?.as_str() {
             "lava" => Shape::hazard(),

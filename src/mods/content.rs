@@ -161,16 +161,16 @@ impl BlockCatalog for Content {
 impl Herd {
     pub(super) fn read_all(table: &Node) -> Result<Vec<Self>, InputError> {
         let herds = table.items("the population")?.iter().map(|row| {
-            let place =
-                match row.field::<String>("place")?.map(|place| place.to_lowercase()).as_deref() {
-                    None | Some("wild") => Place::NearPlayers,
-                    Some("village") => Place::Village,
-                    Some("pens") => Place::Pens,
-                    Some(other) => {
-                        return Err(row
-                            .error(format!("place must be wild, village or pens, not {other:?}")));
-                    }
-                };
+            let place = match row.keyword("place")?.as_deref() {
+                None | Some("wild") => Place::NearPlayers,
+                Some("village") => Place::Village,
+                Some("pens") => Place::Pens,
+                Some(other) => {
+                    return Err(
+                        row.error(format!("place must be wild, village or pens, not {other:?}"))
+                    );
+                }
+            };
             Ok(Herd {
                 code: row.require("code")?.read("code")?,
                 count: row.require("count")?.read("count")?,

@@ -140,7 +140,7 @@ pub(super) fn read(entity: &Node, code: String) -> Result<CreatureType, InputErr
 }
 
 fn habitat(entity: &Node) -> Result<Habitat, InputError> {
-    match entity.field::<String>("habitat")?.map(|name| name.to_lowercase()).as_deref() {
+    match entity.keyword("habitat")?.as_deref() {
         None | Some("land") => Ok(Habitat::Land),
         Some("sea") => Ok(Habitat::Sea),
         Some("air") => Ok(Habitat::Air),

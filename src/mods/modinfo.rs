@@ -21,7 +21,7 @@ pub(super) struct Dependency {
 impl ModInfo {
     pub(super) fn read(root: Node) -> Result<Self, InputError> {
         let kind = root.expect_object("modinfo.json")?.require("type")?;
-        let has_code = match kind.read::<String>("type")?.to_lowercase().as_str() {
+        let has_code = match root.keyword("type")?.unwrap_or_default().as_str() {
             "code" => true,
             "content" | "theme" => false,
             _ => return Err(kind.error(format!("type must be code, content or theme, not {kind}"))),
@@ -52,9 +52,7 @@ impl ModInfo {
             modid,
             version: root.field("version")?.unwrap_or_default(),
             has_code,
-            client_only: root
-                .field::<String>("side")?
-                .is_some_and(|side| side.eq_ignore_ascii_case("client")),
+            client_only: root.keyword("side")?.is_some_and(|side| side == "client"),
             dependencies: dependencies.collect::<Result<_, InputError>>()?,
             root,
         })

@@ -99,7 +99,7 @@ fn apply(
         .side
         .as_ref()
         .or(patch.side_type.as_ref())
-        .is_some_and(|side| side.eq_ignore_ascii_case("client"));
+        .is_some_and(|side| side.trim().eq_ignore_ascii_case("client"));
     if patch.enabled == Some(false) || for_client {
         return Ok(Fate::Skipped);
     }
@@ -130,7 +130,7 @@ fn apply(
         patch.file.as_deref().ok_or_else(|| node.error("the patch has no file"))?,
         domain,
     );
-    let op = patch.op.as_deref().unwrap_or("add").to_lowercase();
+    let op = patch.op.as_deref().unwrap_or("add").trim().to_lowercase();
     if !["add", "addmerge", "addeach", "replace", "remove", "copy", "move"].contains(&op.as_str()) {
         return Err(node.error(format!(
             "op must be add, addmerge, addeach, replace, remove, copy or move, not {op:?}"

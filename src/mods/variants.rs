@@ -175,8 +175,7 @@ fn read_group(
             states.push(entry.require("code")?.read("code")?);
         }
     }
-    let combine =
-        group.field::<String>("combine")?.map_or("multiply".into(), |mode| mode.to_lowercase());
+    let combine = group.keyword("combine")?.unwrap_or("multiply".into());
     if !["multiply", "add", "selectivemultiply"].contains(&combine.as_str()) {
         return Err(group.error(format!(
             "combine must be Multiply, Add or SelectiveMultiply, not {combine:?}"

@@ -98,16 +98,18 @@ fn wrong_input_is_status_1_and_a_wrong_command_line_2() {
 }
 
 #[test]
-fn a_key_that_a_request_repeats_draws_a_warning() {
+fn a_repeated_key_or_an_empty_file_of_requests_draws_a_warning() {
     let folder = tempfile::tempdir().unwrap();
-    let queries =
-        "{from: [0,1,0], to: [1,1,1], to: [0,1,1]}\n{from: [0,1,0], to: [1,1,1], TO: [0,1,1]}";
     fs::write(folder.path().join("w"), MAP).unwrap();
-    fs::write(folder.path().join("q"), queries).unwrap();
-    let arguments = ["path", "--world", "w", "--queries", "q"];
-    let output = program().current_dir(&folder).args(arguments).output().unwrap();
-    let warnings = String::from_utf8(output.stderr).unwrap();
-    for warning in ["q:1:33: to is written twice", "q:2:34: TO is written twice"] {
+    for (queries, warning) in [
+        ("{from: [0,1,0], to: [1,1,1], to: [0,1,1]}", "q:1:34: to is written twice"),
+        ("{from: [0,1,0], to: [1,1,1], TO: [0,1,1]}", "q:1:34: TO is written twice"),
+        ("\n", "q: holds no request"),
+    ] {
+        fs::write(folder.path().join("q"), queries).unwrap();
+        let arguments = ["path", "--world", "w", "--queries", "q"];
+        let output = program().current_dir(&folder).args(arguments).output().unwrap();
+        let warnings = String::from_utf8(output.stderr).unwrap();
         assert!(output.status.success() && warnings.contains(warning), "{warnings}");
     }
 }
