@@ -135,7 +135,8 @@ impl Deques {
     /// The race: a push finds nobody idle just as the worker finds no task. Each side writes,
     /// fences and then reads what the other writes, so at least one of them sees the other.
     pub(super) fn go_idle(&self, seat: &Seat) -> bool {
-        seat.idle.store(true, Ordering::Relaxed);
+        // Whoever takes this flag must also see the waker, or the worker sleeps on unmarked.
+        seat.idle.store(true, Ordering::Release);
         fence(Ordering::SeqCst);
         self.all.is_empty() && self.seats.load().iter().all(|seat| seat.stealer.is_empty())
     }
