@@ -39,6 +39,8 @@ pub(super) fn run(flags: &Flags) -> Result<(), Failure> {
     let Layout { config, mods, data } = flags.folders.layout();
     if let Some(folder) = flags.folders.data_path.as_ref().filter(|folder| !folder.is_dir()) {
         return Err(Failure::Verdict(format!("{}: there is no such folder", folder.display())));
+    } else if let Some(file) = flags.folders.config.as_ref().filter(|file| !file.exists()) {
+        return Err(Failure::Verdict(format!("{}: there is no such file", file.display())));
     }
     let installed = Some(mods).filter(|mods| {
         mods.exists() && (flags.paths.is_empty() || flags.folders.data_path.is_some())

@@ -13,7 +13,7 @@ pub(super) struct Folders {
     pub(super) data_path: Option<PathBuf>,
     /// Another config file
     #[arg(long, value_name = "FILE")]
-    config: Option<PathBuf>,
+    pub(super) config: Option<PathBuf>,
 }
 
 pub(super) struct Layout {

@@ -95,6 +95,9 @@ impl Loader {
         for one in &loaded {
             assets.add_mod(&one.package, report.mods.len());
             report.mods.push(report_of(one, true));
+            for warning in misplaced_files(&one.package) {
+                report.add(Severity::Warning, &one.info.modid, warning);
+            }
             match script_of(one, sources) {
                 Ok(script) => scripts.extend(script),
                 Err(error) => report.add(
@@ -286,6 +289,23 @@ impl Loader {
         self.each_table(task_aliases::FILE, |table, _| aliases.add(table));
         roster.finish(&aliases, &mut self.report)
     }
+}
+
+/// Files that are never read where they are, and that were surely meant to be.
+fn misplaced_files(package: &Package) -> impl Iterator<Item = InputError> {
+    let has_main = package.files.contains_key("scripts/main.luau");
+    package.files.iter().filter_map(move |(path, file)| {
+        let cause = match path.split('/').collect::<Vec<_>>()[..] {
+            ["scripts", name] if !has_main && !name.ends_with(".json") => {
+                "is not run: a mod's script begins at scripts/main.luau"
+            }
+            ["assets", "blocktypes" | "entities" | "patches", ..] => {
+                "is not read: a domain's folder, such as the modid, comes after assets/"
+            }
+            _ => return None,
+        };
+        Some(InputError::new(&file.name, cause))
+    })
 }
 
 fn script_of(one: &Mod, sources: &ModSources) -> Result<Option<ScriptSource>, InputError> {

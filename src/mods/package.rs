@@ -65,7 +65,7 @@ impl File {
 
 fn key(path: &str) -> Option<String> {
     Some(path.replace('\\', "/").to_lowercase())
-        .filter(|key| key.ends_with(".json") || key.ends_with(".luau"))
+        .filter(|key| [".json", ".luau", ".lua"].iter().any(|ending| key.ends_with(ending)))
 }
 
 /// A folder's entries by name, without the hidden ones.

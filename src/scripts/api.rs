@@ -9,9 +9,10 @@ use mlua::{
 };
 
 use super::errands::{self, Errand};
+use super::faults::cause;
 use super::maps::OwnMaps;
 use super::questions::{self, Question};
-use super::sandbox::{Watchdog, cause};
+use super::sandbox::Watchdog;
 use super::values::{self, Point};
 use super::{data, navigation};
 use crate::mods::ScriptSource;

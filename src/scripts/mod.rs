@@ -6,6 +6,7 @@
 mod api;
 mod data;
 mod errands;
+mod faults;
 mod maps;
 mod navigation;
 mod plugin;

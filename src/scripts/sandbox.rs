@@ -8,15 +8,13 @@ use mlua::chunk::{ChunkMode, Compiler};
 use mlua::{Error, Lua, LuaOptions, StdLib, Table, Value, VmState};
 use parking_lot::Mutex;
 
+use super::faults::{self, LIBRARY, MEMORY_LIMIT_MB, cause};
 use crate::json::InputError;
 use crate::mods::ScriptSource;
 
 /// For all that one script does in one tick.
 const TIME_LIMIT: Duration = Duration::from_millis(100);
-const MEMORY_LIMIT_MB: usize = 64;
 const MAX_SOURCE_KB: usize = 1024;
-/// What the VM's messages call `library.luau`.
-const LIBRARY: &str = "library";
 
 pub(super) struct Watchdog {
     deadline: Mutex<Instant>,
@@ -52,11 +50,17 @@ pub(super) fn new_vm() -> mlua::Result<(Lua, Arc<Watchdog>)> {
     for name in ["loadstring", "getfenv", "setfenv"] {
         lua.globals().raw_remove(name)?;
     }
-    lua.load(include_str!("library.luau")).set_name(format!("={LIBRARY}")).exec()?;
+    // The library replaces these, so the compiler must not call the originals directly.
+    lua.set_compiler(Compiler::new().set_mutable_globals(["pcall", "xpcall"]));
+    let library = lua.load(include_str!("library.luau")).set_name(format!("={LIBRARY}"));
+    library.call::<()>(lua.create_function(faults::caught)?)?;
     lua.set_memory_limit(MEMORY_LIMIT_MB << 20)?;
     let watchdog = Arc::new(Watchdog { deadline: Mutex::new(Instant::now()) });
     let guard = watchdog.clone();
-    lua.set_interrupt(move |_| guard.check().map(|()| VmState::Continue));
+    lua.set_interrupt(move |lua| match guard.check() {
+        Ok(()) => Ok(VmState::Continue),
+        Err(late) => Err(Error::runtime(faults::here(lua, &cause(&late)))),
+    });
     watchdog.restart();
     Ok((lua, watchdog))
 }
@@ -108,28 +112,4 @@ pub(crate) fn syntax_errors(source: &ScriptSource) -> impl Iterator<Item = Input
             InputError::new(file, cause).on_line(line)
         }))
     })
-}
-
-/// One line, which begins with the script's file and line where the VM gave them.
-pub(super) fn cause(error: &Error) -> String {
-    let text = match error {
-        Error::CallbackError { traceback, cause: inner } => placed(&cause(inner), traceback),
-        Error::RuntimeError(message) if message.split(':').next() == Some(LIBRARY) => {
-            let (first, traceback) = message.split_once('\n').unwrap_or((message, ""));
-            placed(first.split_once(": ").map_or(first, |(_, inner)| inner), traceback)
-        }
-        Error::MemoryError(_) => format!("it used more than the limit of {MEMORY_LIMIT_MB} MB"),
-        Error::RuntimeError(message) | Error::SyntaxError { message, .. } => message.clone(),
-        other => other.to_string(),
-    };
-    format!("{:.500}", text.lines().next().unwrap_or_default())
-}
-
-/// Puts the innermost line of the script before a message that names none.
-fn placed(message: &str, traceback: &str) -> String {
-    let place = traceback.lines().map(str::trim).find(|line| line.contains(".luau:"));
-    match place.filter(|_| !message.contains(".luau:")) {
-        Some(place) => format!("{}: {message}", place.split(": ").next().unwrap_or(place)),
-        None => message.to_owned(),
-    }
 }

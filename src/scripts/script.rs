@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use mlua::{Function, IntoLuaMulti, Lua};
+use mlua::{Error, Function, IntoLuaMulti, Lua, Value};
 
 use super::api::{self, SIMULATION, hooks, simulation, to_table};
 use super::sandbox::{self, Watchdog};
 use super::values::{self, Point};
-use super::{errands, questions};
+use super::{errands, faults, questions};
 use crate::entity::{Happening, ScriptCall};
 use crate::mods::ScriptSource;
 use crate::server::{News, Output, Reply, Simulation};
@@ -26,8 +26,8 @@ impl Script {
         source: &ScriptSource,
         simulation: &mut Simulation,
     ) -> Result<Self, String> {
-        let (lua, watchdog) = sandbox::new_vm().map_err(|error| sandbox::cause(&error))?;
-        let host = api::install(&lua, source, &watchdog).map_err(|error| sandbox::cause(&error))?;
+        let (lua, watchdog) = sandbox::new_vm().map_err(|error| faults::cause(&error))?;
+        let host = api::install(&lua, source, &watchdog).map_err(|error| faults::cause(&error))?;
         hooks(&lua, |hooks| hooks.iteration = simulation.stage.map.pin().id());
         let script = Self { modid: source.modid.clone(), lua, watchdog };
         script.lend(simulation, || {
@@ -54,8 +54,8 @@ impl Script {
             work().and_then(|value| self.watchdog.check().map(|()| value))
         });
         // Running out of time in an error handler leaves only "error in error handling".
-        result.map_err(|error| match (sandbox::cause(&error), self.watchdog.check()) {
-            (cause, Err(late)) if !cause.contains("limit") => sandbox::cause(&late),
+        result.map_err(|error| match (faults::cause(&error), self.watchdog.check()) {
+            (cause, Err(late)) if !cause.contains("limit") => faults::cause(&late),
             (cause, _) => cause,
         })
     }
@@ -147,8 +147,17 @@ impl Script {
             hooks(&self.lua, |hooks| hooks.commands.get(&name.to_lowercase()).cloned())?;
         let cut = |text: String| text.chars().take(MAX_OUTPUT_CHARS).collect();
         Some(self.lend(simulation, || {
-            let (output, error): (Option<String>, Option<String>) =
-                handler.call(arguments.to_vec())?;
+            let (output, error): (Value, Value) = handler.call(arguments.to_vec())?;
+            // After an output, a number is no error: `gsub` returns its count there.
+            let is_count =
+                !output.is_nil() && matches!(error, Value::Integer(_) | Value::Number(_));
+            let text = |value: Value| {
+                let kind = value.type_name();
+                self.lua.unpack::<Option<String>>(value).map_err(|_| {
+                    Error::runtime(format!("the handler of /{name} returned a {kind}, not text"))
+                })
+            };
+            let (output, error) = (text(output)?, text(error)?.filter(|_| !is_count));
             Ok(error.map(cut).map_or(Ok(output.map_or("Done".into(), cut)), Err))
         }))
     }

@@ -3,7 +3,7 @@
 use glam::DVec3;
 use mlua::{Error, FromLua, IntoLua, Lua, Table, Value};
 
-use super::sandbox::cause;
+use super::faults::cause;
 use crate::entity::Entity;
 use crate::mods::{Query, cells_of};
 use crate::nav::Body;

@@ -159,7 +159,8 @@ fn a_script_that_fails_loops_or_hoards_is_stopped_and_named() {
     for (body, cause) in [
         ("error('oops')", "main.luau:2: oops"),
         ("host.block(5)", "main.luau:2: "),
-        ("while true do end", "limit of 100ms"),
+        ("while true do end", "main.luau:2: it ran for more than the limit of 100ms"),
+        ("table.sort(table.freeze({2, 1}))", "main.luau:2: attempt to modify a readonly"),
         ("while true do pcall(function() while true do end end) end", "limit of 100ms"),
         ("coroutine.resume(coroutine.create(function() while true do end end))", "limit of 100ms"),
         ("table.move({}, 1, 2e9, 2)", "limit of 4000000"),
@@ -180,6 +181,39 @@ fn a_script_that_fails_loops_or_hoards_is_stopped_and_named() {
         assert!(line.contains(cause), "{body}: {line}");
         server.command("/mods", "a script; its C# code does not run; stopped: ");
     }
+}
+
+#[test]
+fn a_caught_error_is_text_that_names_the_scripts_line() {
+    let cases = [
+        ("select(2, pcall(host.set_block, {x = 1, y = 1, z = 1}, 'zz')) .. ''", "no mod defines"),
+        ("select(2, pcall(string.match, 'x', '['))", "main.luau:3: malformed pattern"),
+        ("select(2, xpcall(host.block, function(e) return type(e) .. '!' end, 5))", "string!"),
+        ("select(2, pcall(error, {own = 'kept'})).own", "kept"),
+        ("select(2, pcall(function() return string.rep('x', 1e8) end))", "not enough memory"),
+        ("coroutine.wrap(pcall)(coroutine.yield, 'yielded')", "yielded"),
+        ("('hello'):gsub('l', 'L')", "heLLo"),
+        ("{}", "the handler of /c7 returned a table, not text"),
+    ];
+    let commands = cases.iter().enumerate().map(|(index, (body, _))| {
+        format!("host.command('c{index}', '', function() return {body} end)\n")
+    });
+    let mut server = server_with(&commands.collect::<String>(), &[]);
+    for (index, (_, output)) in cases.iter().enumerate() {
+        server.command(&format!("/c{index}"), output);
+    }
+}
+
+#[test]
+fn check_points_out_files_that_nothing_would_read() {
+    let folder = tempfile::tempdir().unwrap();
+    write(folder.path(), "farm/modinfo.json", INFO);
+    write(folder.path(), "farm/scripts/main.lua", "");
+    write(folder.path(), "farm/assets/entities/goat.json", "{code: 'goat'}");
+    let (status, text) = run(folder.path(), "check farm");
+    let warnings = ["main.lua: is not run", "goat.json: is not read"];
+    assert!(status == 0 && warnings.iter().all(|warning| text.contains(warning)), "{text}");
+    assert_eq!(run(folder.path(), "check farm --config nope.json").0, 1);
 }
 
 #[test]

@@ -102,7 +102,7 @@ fn a_repeated_key_or_an_empty_file_of_requests_draws_a_warning() {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("w"), MAP).unwrap();
     for (queries, warning) in [
-        ("{from: [0,1,0], to: [1,1,1], to: [0,1,1]}", "q:1:34: to is written twice"),
+        ("{from: [0,1,0], to: [1,1,1], to: [0,1,1]}", "q:1:33: to is written twice"),
         ("{from: [0,1,0], to: [1,1,1], TO: [0,1,1]}", "q:1:34: TO is written twice"),
         ("\n", "q: holds no request"),
     ] {

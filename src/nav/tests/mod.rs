@@ -4,7 +4,6 @@ mod modelled;
 
 use super::roster::{IDLE_SYNCS, MAX_CLASSES};
 use super::*;
-use crate::pathfinding::{AStar, Outcome, Request};
 use crate::threads::AsyncServerSystem;
 use crate::world::scene::{ALL_BLOCKS, fill, plain, random_edit, random_scene, seeds};
 use crate::world::{Cell, CreatureKind, Random, World};
@@ -43,9 +42,11 @@ fn put(world: &mut World, map: &mut NavMap, code: &str, from: [i32; 3], to: [i32
     Cell::from(from).through(to.into()).map(|cell| map.block_changed(cell)).last().unwrap()
 }
 
-fn crossing(iteration: &Iteration) -> Outcome {
-    let request = Request::new(Body::default(), Cell::new(1, 0, 1), Cell::new(14, 0, 1));
-    AStar::default().search(iteration, &request).unwrap().outcome
+/// Whether moves lead along any row from one side of the plain to the other.
+fn can_cross(iteration: &Iteration) -> bool {
+    let class = iteration.class(&Body::default()).unwrap();
+    let at = |x, z| [f64::from(x) + 0.5, 0.0, f64::from(z) + 0.5];
+    (0..16).any(|z| (1..14).all(|x| class.has_move(at(x, z), at(x + 1, z))))
 }
 
 #[test]
@@ -107,11 +108,11 @@ fn a_pinned_slot_skips_the_sync_and_keeps_its_own_snapshot() {
 
     let bridge = put(&mut world, &mut map, "rock", [4, -1, 1], [9, -1, 1]);
     assert_eq!([tick(&mut map, &world), tick(&mut map, &world)], [(2, 1), (2, 2)]);
-    assert_eq!((crossing(&pinned), crossing(&map.pin())), (Outcome::Found, Outcome::Unreachable));
+    assert_eq!((can_cross(&pinned), can_cross(&map.pin())), (true, false));
 
     drop(pinned);
     assert_eq!([tick(&mut map, &world), tick(&mut map, &world)], [(2, 2), (3, 2)]);
-    assert!(map.pin().holds(bridge) && crossing(&map.pin()) == Outcome::Found);
+    assert!(map.pin().holds(bridge) && can_cross(&map.pin()));
 }
 
 #[test]
@@ -124,10 +125,7 @@ fn without_async_an_edit_shows_in_the_same_sync_even_past_a_pin_or_a_build() {
     map.set_use_async_iterations(false);
     put(&mut world, &mut map, "rock", [5, 0, 8], [5, 2, 15]);
     map.sync(&world);
-    assert_eq!(
-        (crossing(&pinned), crossing(&map.pin()), map.skipped_syncs()),
-        (Outcome::Found, Outcome::Unreachable, 0)
-    );
+    assert_eq!((can_cross(&pinned), can_cross(&map.pin()), map.skipped_syncs()), (true, false, 0));
 }
 
 #[test]
@@ -156,7 +154,7 @@ fn a_map_runs_its_own_builder_unless_that_is_taken() {
         map.sync(&world);
         std::thread::yield_now();
     }
-    assert_eq!(crossing(&map.pin()), Outcome::Found);
+    assert!(can_cross(&map.pin()));
 }
 
 #[test]
@@ -201,6 +199,6 @@ fn a_forced_update_waits_for_the_build_and_raises_the_changed_event_once() {
     assert_eq!((map.take_changed(), map.pin().holds(wall)), (None, false));
 
     map.force_update(&world);
-    assert_eq!((map.take_changed(), crossing(&map.pin())), (Some(2), Outcome::Unreachable));
+    assert_eq!((map.take_changed(), can_cross(&map.pin())), (Some(2), false));
     assert!(map.use_async_iterations());
 }
