@@ -39,7 +39,7 @@ class Server:
             shutil.copytree(ROOT / "mods" / mod, data / "Mods" / mod)
         spawns = [f"--spawn={code}={count}" for code, count in CREATURES.items()]
         self.process = subprocess.Popen(
-            [binary, "--dataPath", str(data), *LOAD.split(), *spawns],
+            [binary, "--dataPath", str(data), "--save", str(data / "soak.stratum"), *LOAD.split(), *spawns],
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             text=True,
