@@ -43,7 +43,7 @@ local function watched(callback: any): any
 		return callback
 	end
 	return function(a: any, b: any)
-		return callback(a, b)
+		return (callback :: any)(a, b)
 	end
 end
 
