@@ -9,7 +9,7 @@ use super::{Allowance, InputError, Node, Value};
 
 const MAX_DEPTH: usize = 128;
 const MAX_REPEATS_NOTED: usize = 20;
-/// Room for 16 million numbers.
+/// Room for nearly 14 million numbers.
 pub(crate) const MAX_PARSED_MB: usize = 640;
 const VALUES: &str = "its values";
 
