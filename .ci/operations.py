@@ -24,18 +24,19 @@ import openapi_spec_validator
 ROOT = Path(__file__).parent.parent
 TOKEN = "for-the-checks"
 PATIENCE_SECONDS = 60
+URL = r"http://[\d.:]+(?=\s)"
 
 
 class Terminal:
     """A server whose standard streams are a pseudo-terminal."""
 
-    def __init__(self, binary: str, data: str) -> None:
+    def __init__(self, binary: str, data: str, *flags: str) -> None:
         self.keyboard, self.device = pty.openpty()
         termios.tcsetwinsize(self.device, (50, 200))
         self.modes = termios.tcgetattr(self.device)
         self.process = subprocess.Popen(
             [binary, "--dataPath", data, "--size", "96", "--port", "0", "--save", "off"]
-            + ["--addModPath", str(ROOT / "mods")],
+            + ["--addModPath", str(ROOT / "mods"), *flags],
             stdin=self.device,
             stdout=self.device,
             env={**os.environ, "TERM": "xterm", "STRATUM_HOST_TOKEN": TOKEN, "RUST_LOG": "info"},
@@ -70,7 +71,7 @@ def fetch(url: str, body: object = None) -> bytes:
         return bytes(response.read())
 
 
-def check_description(url: str) -> None:
+def check_description(url: str, url_of_empty: str) -> None:
     """It is valid OpenAPI, and the examples and the real answers fit it."""
     description = json.loads(fetch(f"{url}/api/openapi.json"))
     openapi_spec_validator.validate(description)
@@ -82,7 +83,8 @@ def check_description(url: str) -> None:
         for operation in methods.values():
             sent = operation.get("requestBody", {}).get("content", {}).get("application/json")
             query = "&".join(f"{one['name']}=1" for one in operation.get("parameters", []))
-            answer = fetch(f"{url}{path}?{query}", sent and sent["example"])
+            server = url_of_empty if path == "/api/forget" else url
+            answer = fetch(f"{server}{path}?{query}", sent and sent["example"])
             if sent:
                 check(sent["example"], sent)
             if answered := operation["responses"]["200"]["content"].get("application/json"):
@@ -104,19 +106,26 @@ def check_client(url: str) -> None:
         env={**os.environ, "STRATUM_HOST_TOKEN": TOKEN},
         text=True,
     )
-    for line in ["Uploaded 256 blocks", "Open, wolf: found, cost 15.0", "whole wall, bear: unreach"]:
+    for line in [
+        "Uploaded 256 blocks from x = -32",
+        "Open: found, 48.0; the straight line is clear",
+        "Fenced: unreachable",
+        "opens it: found",
+        "Forgot 1 chunk",
+        "goal's chunk: unloaded",
+    ]:
         assert line in output, output
 
 
-def check_server(terminal: Terminal, promtool: str) -> None:
-    url = terminal.expect(r"http://[\d.:]+(?=\s)")
+def check_server(terminal: Terminal, url_of_empty: str, promtool: str) -> None:
+    url = terminal.expect(URL)
     terminal.type("/str\tg\tMaxQ\t\r", r"Pathfinding\.MaxQueued: 512")
     terminal.type("\x1b[A\r", r"Pathfinding\.MaxQueued: 512")
     terminal.type("/getblock 1,255,1\r/getblock 2,255,2\r", r"(?s)1,255,1 is .*2,255,2 is ")
     terminal.type("\x1b[200~/mods\r/getblock 3,255,3\x1b[201~\r", r"(?s)built in.*3,255,3 is ")
     subprocess.run([promtool, "check", "metrics"], input=fetch(f"{url}/metrics"), check=True)
-    check_client(url.removeprefix("http://"))
-    check_description(url)
+    check_client(url_of_empty.removeprefix("http://"))
+    check_description(url, url_of_empty)
     terminal.process.send_signal(signal.SIGTERM)
     terminal.expect_clean_stop()
 
@@ -131,14 +140,15 @@ def check_history_and_ctrl_c(terminal: Terminal) -> None:
 
 def main(binary: str, promtool: str) -> None:
     check_config_schema()
-    with tempfile.TemporaryDirectory() as data:
-        terminal = Terminal(binary, data)
+    with tempfile.TemporaryDirectory() as data, tempfile.TemporaryDirectory() as other_data:
+        terminal, empty = Terminal(binary, data), Terminal(binary, other_data, "--empty")
         try:
-            check_server(terminal, promtool)
+            check_server(terminal, empty.expect(URL), promtool)
             terminal = Terminal(binary, data)
             check_history_and_ctrl_c(terminal)
         finally:
             terminal.process.kill()
+            empty.process.kill()
     print("operations: the terminal, the metrics, the client and both schemas are in order")
 
 

@@ -34,8 +34,8 @@ def mods(scratch: Path) -> Iterator[Check]:
     for mod in report["mods"][1:]:
         patches = [mod["patches"][fate] for fate in ("skipped", "unchecked", "applied", "failed")]
         yield f"the counts of {mod['modid']}", [mod["blocks"], mod["entities"], *patches] == expected[mod["modid"]]
-    # The failed patches, a missing comma and a missing dependency.
-    yield "no false problem", len(report["problems"]) == sum(counts[-1] for counts in expected.values()) + 2
+    # The failed patches, a missing comma, a missing dependency, and a zombie's spawn conditions outside `server`.
+    yield "no false problem", len(report["problems"]) == sum(counts[-1] for counts in expected.values()) + 3
 
     for name in expected:
         shutil.make_archive(str(scratch / "zips" / name), "zip", DATA / "mods" / name)
@@ -67,6 +67,21 @@ def schematics() -> Iterator[Check]:
         request = ["path", "--world", DATA / f"schematics/vsvillage/{house}.json", "--from", outside, "--to", bed]
         outcomes = [run(*request, "--tolerance", 1, "--creature", code)["outcome"] for code in ("villager", "wolf")]
         yield f"only a villager reaches the bed in {house}", outcomes == ["found", "unreachable"]
+
+
+def flights(scratch: Path) -> Iterator[Check]:
+    """Every tenth scenario of each voxel map."""
+    maps = sorted(DATA.glob("voxels/*.3dmap"))
+    yield "there are voxel maps", len(maps) > 0
+    for world in maps:
+        lines = Path(f"{world}.3dscen").read_text().splitlines()
+        sample, queries = lines[2::10], scratch / "sample.3dscen"
+        queries.write_text("\n".join(lines[:2] + sample))
+        command = [BINARY, "path", "--world", str(world), "--queries", str(queries), "--json"]
+        answers = subprocess.run(command, capture_output=True, text=True, check=True).stdout.splitlines()
+        pairs = zip(sample, map(json.loads, answers), strict=True)
+        wrong = [line for line, answer in pairs if not math.isclose(answer.get("cost") or 0, float(line.split()[6]), rel_tol=1e-5)]
+        yield f"the lengths of {world.name} are the published ones, but for {wrong[:3]}", not wrong
 
 
 def typed(cell: list[int]) -> str:
@@ -154,7 +169,7 @@ def walks(queries: Path) -> list[Check]:
 
 def main() -> int:
     with tempfile.TemporaryDirectory() as folder:
-        checks = [*mods(Path(folder)), *creatures(Path(folder)), *schematics()]
+        checks = [*mods(Path(folder)), *creatures(Path(folder)), *schematics(), *flights(Path(folder))]
         checks += [*worlds(Path(folder)), *crowds(Path(folder))]
     with ThreadPoolExecutor(32) as pool:
         checks += [check for scene in pool.map(walks, sorted(CASES.glob("*.jsonl"))) for check in scene]

@@ -30,7 +30,6 @@ impl Scene {
         let (world, mut map) = (World::generate(1, size, content), NavMap::default());
         map.set_use_async_iterations(false);
         map.area_changed(world.bounds().0, world.bounds().1);
-        map.prepare(Body::default());
         map.sync(&world);
         Self {
             world,
@@ -128,7 +127,7 @@ fn main() {
     scenes[1].map.accelerate(Body::default());
     scenes[1].map.force_update(&scenes[1].world);
     let mut up_to_date = Vec::new();
-    compare("one edit, without aids and with", "µs", |which| {
+    compare("one edit, on land without a cache and with landmarks", "µs", |which| {
         let (micros, share) = scenes[which].edit();
         up_to_date.extend((which == 1).then_some(share));
         micros

@@ -1,10 +1,11 @@
 #!/usr/bin/env python3
 """Uses stratum-host as another server's pathfinder. It needs only the standard library.
 
+    stratum-host --empty
     python3 examples/client.py [URL]
 
-The token comes from STRATUM_HOST_TOKEN, or else from data/http-token. The demonstration builds
-a platform in the sky, walls it in two steps, and clears it away again.
+The token comes from STRATUM_HOST_TOKEN, or else from data/http-token. The demonstration goes the
+whole round: it defines blocks, sends chunks and edits, asks for paths, and forgets the chunks.
 """
 
 from __future__ import annotations
@@ -57,6 +58,10 @@ class Stratum:
                     raise Refused(json.load(error)["error"]) from None
                 time.sleep(float(error.headers["Retry-After"]))
 
+    def define(self, shapes: dict[str, Json]) -> None:
+        """Gives block codes their shapes. Repeating that does no harm."""
+        self.call("shapes", shapes)
+
     def upload(self, low: Cell, high: Cell, block_at: Callable[[Cell], str | None]) -> int:
         """Sends a box of up to 262,144 cells, and returns how many changed. None leaves a cell."""
         xs, ys, zs = (range(first, last + 1) for first, last in zip(low, high, strict=True))
@@ -74,6 +79,14 @@ class Stratum:
         body = [{"at": cell, "block": code} for cell, code in edits]
         return int(self.call("blocks", body)["changed"])
 
+    def forget(self, low: Cell, high: Cell) -> int:
+        """Drops the chunks, 16 by 16 columns each, that the box touches, and counts them."""
+        return int(self.call("forget", {"from": low, "to": high})["chunks"])
+
+    def is_straight(self, request: Json) -> bool:
+        """Whether the body can walk in a straight line, and so needs no path."""
+        return bool(self.call("straight", request)["straight"])
+
     def paths(self, requests: list[Json]) -> list[Json]:
         """An answer for each request. The outcome "dropped" means: ask again later."""
         batches = (requests[at : at + MAX_BATCH] for at in range(0, len(requests), MAX_BATCH))
@@ -88,26 +101,31 @@ class Stratum:
 
 
 def demonstrate(server: Stratum) -> None:
-    def show_paths(title: str) -> None:
-        ends = {"from": (0, 201, 0), "to": (15, 201, 0), "explain": True}
-        creatures = ["wolf", "bear"]
-        answers = server.paths([{**ends, "creature": creature} for creature in creatures])
-        for creature, answer in zip(creatures, answers, strict=True):
-            cost, obstacle = answer["cost"], answer.get("obstacle", {}).get("reason")
-            print(f"{title}, {creature}: {answer['outcome']}, {obstacle or f'cost {cost}'}")
+    """A strip of four chunks below y = 0, with a fence across it, and then a gate in that."""
+    floor = -40
+    ends = {"from": (-27.3, floor + 1, -7.6), "to": (20.5, floor + 1, -7.5)}
 
-    def wall(rows: Iterable[int]) -> list[tuple[Cell, str]]:
-        return [((8, y, z), "cobblestone-granite") for z in rows for y in range(201, 205)]
+    def show(title: str, **body: object) -> None:
+        request = {**ends, **body, "explain": True}
+        answer = server.paths([request])[0]
+        why = answer.get("obstacle", {}).get("reason")
+        line = "clear" if server.is_straight(request) else "blocked"
+        print(f"{title}: {answer['outcome']}, {why or answer['cost']}; the straight line is {line}")
 
-    low, high = (0, 200, 0), (15, 204, 15)
-    floor = server.upload(low, high, lambda cell: "rock-granite" if cell[1] == 200 else "air")
-    print(f"Uploaded {floor} blocks")
-    show_paths("Open")
-    server.set_blocks(wall(range(8)))
-    show_paths("Half a wall")
-    server.set_blocks(wall(range(8, 16)))
-    show_paths("A whole wall")
-    server.upload(low, high, lambda _: "air")
+    bar = {"boxes": [[0.375, 0, 0, 0.625, 1.5, 1]], "steppable": False}
+    server.define({"my:stone": {}, "my:fence": bar, "my:gate": {**bar, "openBoxes": []}})
+    for x in range(-32, 32, 16):
+        low, high = (x, floor, -16), (x + 15, floor + 15, -1)
+        sent = server.upload(low, high, lambda cell: "my:stone" if cell[1] == floor else "air")
+        print(f"Uploaded {sent} blocks from x = {x}")
+    show("Open")
+    server.set_blocks(((0, floor + 1, z), "my:fence") for z in range(-16, 0))
+    show("Fenced")
+    server.set_blocks([((0, floor + 1, -3), "my:gate")])
+    show("With a gate, for one who opens it", opensDoors=True)
+    print(f"Forgot {server.forget((16, 0, -16), (31, 0, -1))} chunk")
+    show("Without the goal's chunk", opensDoors=True)
+    server.forget((-32, 0, -16), (31, 0, -1))
 
 
 def main() -> None:

@@ -1,166 +1,119 @@
-// Uses the live map as an operator would, in a real browser.
+// Looking at the land and its creatures.
 
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
-import { after, before, test } from "node:test";
 
-import { eventually, launchBrowser, PATIENCE_MS, Server, TOKEN } from "./server.js";
+import { ODD_MOD, scene, VILLAGER_COLOUR } from "./scene.js";
+import { eventually } from "./server.js";
 
 const MARKUP = "<img src=x onerror=alert(1)>";
-const CONFIG =
-  '// Tuned on a Tuesday.\r\n{"Performance": {"Pathfinding": {\r\n  "MaxQueued": 512, // Plenty.\r\n}}}\r\n';
-/** The view: the middle of a platform in the sky. */
-const [X, Z, SCALE] = [20, 20, 24];
-const VILLAGER_COLOUR = "111,227,210";
 
-const server = new Server("--size 96 --bots 0 --spawn wolf=0", {
-  "stratum.json": CONFIG,
+const { server, scenario } = scene({
+  ...ODD_MOD,
   "Mods/odd/modinfo.json": JSON.stringify({ type: "content", modid: "odd", name: MARKUP, version: `1.0.0-${MARKUP}` }),
-  // Without AI tasks, it goes only where it is sent.
-  "Mods/odd/assets/odd/entities/villager.json": '{"code": "villager", "hitboxSize": {"x": 0.6, "y": 1.8}}',
   "Mods/odd/assets/odd/entities/odd.json": JSON.stringify({ code: MARKUP, hitboxSize: { x: 0.6, y: 0.6 } }),
 });
-/** @type {import("playwright-core").Browser} */
-let browser;
-/** @type {import("playwright-core").Page} */
-let page;
-/** @type {string[]} */
-const faults = [];
 
-before(async () => {
-  await server.ready();
-  await server.command("/fill planks-oak-ud 10,200,15 30,200,25", "Filled 231 cells");
-  browser = await launchBrowser();
-  page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
-  page.setDefaultTimeout(PATIENCE_MS);
-  page.on(
-    "console",
-    (message) =>
-      ["error", "warning"].includes(message.type()) &&
-      !message.text().includes("willReadFrequently") &&
-      faults.push(message.text()),
-  );
-  page.on("pageerror", (error) => faults.push(String(error)));
-  page.on("dialog", (dialog) => faults.push(`a dialog: ${dialog.message()}`));
-  page.on(
-    "request",
-    (request) => request.url().startsWith(`${server.url}/`) || faults.push(`a request to ${request.url()}`),
-  );
-  await page.goto(`${server.url}/#${X},${Z},${SCALE}`);
+scenario("a creature moves across the map, and a click shows what it does", async (operator) => {
+  const id = await server.spawn("odd:villager", "18,201,24");
+  await operator.seesColour(18, 24, VILLAGER_COLOUR);
+  await operator.click("Inspect", 18, 24);
+  await operator.sees("#selection-title", `odd:villager #${id}`);
+  await operator.sees("#selection-facts", "18.5, 201.0, 24.5");
+
+  await server.command(`/entity goto ${id} 24,201,24`);
+  await operator.sees("#selection-facts", "24.5, 201.0, 24.5");
+  await operator.seesColour(24, 24, VILLAGER_COLOUR);
+  assert.notEqual(await operator.colourAt(18, 24), VILLAGER_COLOUR);
 });
 
-after(async () => {
-  await browser?.close();
-  await server.stop();
+scenario(
+  "an obstacle is named without a token, while the creature moves on, and after it is gone",
+  async (operator) => {
+    await server.command("/fill woodenfence-oak-ew-free 10,201,22 30,201,22");
+    const id = await server.spawn("odd:villager", "20,201,24");
+    await operator.seesColour(20, 24, VILLAGER_COLOUR);
+    await operator.click("Inspect", 20, 24);
+    await server.command(`/entity goto ${id} 20,201,18`);
+    const obstacle = "It cannot get to 20,201,18: the fence at 20,201,22 is 1.5 high and cannot be stood on.";
+    await operator.sees("#selection-failure", obstacle);
+    assert.doesNotMatch(await operator.text("#selection"), /task|none|cooldown|searchDepth/);
+    await operator.refreshed();
+    assert.equal(await operator.text("#selection-failure"), obstacle);
+
+    await server.command(`/entity remove ${id}`);
+    await operator.sees("#selection-doing", "It is gone");
+    assert.equal(await operator.text("#selection-failure"), obstacle);
+  },
+);
+
+scenario("a hunter's obstacle stays in every reading, though its tasks change", async (operator) => {
+  await server.command("/fill cobblestone-granite 10,201,20 30,203,20");
+  const id = await server.spawn("wolf", "20,201,17");
+  await operator.sees("#legend", "wolf");
+  await operator.map.press("n");
+  await server.command(`/entity goto ${id} 20,201,23`);
+  await operator.sees("#selection-failure", /It cannot get to 20,201,23: the wall/);
+  await eventually("the wolf walked on", async () => {
+    assert.match(await operator.text("#selection-failure"), /It cannot get to 20,201,23: the wall/);
+    return /Walking/.test(await operator.text("#selection-doing"));
+  });
 });
 
-/**
- * The place on the canvas of a column's middle.
- * @param {number} x
- * @param {number} z
- */
-async function place(x, z) {
-  const box = await page.locator("#map").boundingBox();
-  assert(box);
-  return { x: box.width / 2 + (x + 0.5 - X) * SCALE, y: box.height / 2 + (z + 0.5 - Z) * SCALE };
-}
-
-/** @type {(tool: string, x: number, z: number) => Promise<void>} */
-async function click(tool, x, z) {
-  await page.getByRole("radio", { name: tool }).check();
-  await page.locator("#map").click({ position: await place(x, z) });
-}
-
-/** @type {(x: number, z: number) => Promise<string | undefined>} */
-async function colourAt(x, z) {
-  const read = (/** @type {HTMLCanvasElement} */ canvas, /** @type {{x: number, y: number}} */ at) =>
-    canvas.getContext("2d")?.getImageData(at.x, at.y, 1, 1).data.slice(0, 3).join();
-  return page.locator("#map").evaluate(read, await place(x, z));
-}
-
-/** @type {(id: string, text: string | RegExp) => Promise<void>} */
-const shows = (id, text) => page.locator(id).filter({ hasText: text }).waitFor();
-
-test("the land, the charts and the ten settings appear", async () => {
-  await eventually("the platform was drawn", async () => (await colourAt(20, 20)) !== "0,0,0");
-  await page.locator("#map").hover({ position: await place(20, 20) });
-  await shows("#pointer", "20, 200, 20 · planks-oak-ud");
-  await page.locator("#slice").fill("150");
-  await shows("#pointer", /^20, \d\d, 20 · /);
-  await page.locator("#slice").fill("255");
-  await shows("#pointer", "20, 200, 20");
-  await shows("#thread-charts", "ai-pathfinding-2");
-  await shows("#queue-charts", "overflow 0");
-  assert.equal(await page.locator("#settings input").count(), 10);
-});
-
-test("a creature moves across the map, and a click shows what it does", async () => {
-  await server.command("/fill woodenfence-oak-empty-free 10,201,23 30,201,23", "Filled 21 cells");
-  await server.command("/entity spawn odd:villager 11,201,24", "Spawned 1 ");
-  await eventually("it was drawn at its start", async () => (await colourAt(11, 24)) === VILLAGER_COLOUR);
-  await click("Inspect", 11, 24);
-  await shows("#selection-title", "odd:villager #1");
-  await shows("#selection-facts", "11.5, 201.0, 24.5");
-
-  await server.command("/entity goto 1 29,201,24", "Entity 1 has arrived");
-  await shows("#selection-facts", "29.5, 201.0, 24.5");
-  await eventually("it was drawn at its goal", async () => (await colourAt(29, 24)) === VILLAGER_COLOUR);
-  assert.notEqual(await colourAt(11, 24), VILLAGER_COLOUR);
-
-  await server.command("/entity goto 1 20,201,19", "Entity 1 has no path");
-  await shows("#selection-why", /no path|unreachable/);
-});
-
-test("markup in the name of a mod or a creature shows as text", async () => {
-  await server.command("/entity spawn odd:<* 28,201,16", "Spawned 2 ");
-  await shows("#legend", MARKUP);
-  await click("Inspect", 28, 16);
-  await shows("#selection-title", MARKUP);
+scenario("markup in the name of a mod or a creature shows as text", async (operator) => {
+  const { page } = operator;
+  const id = await server.spawn("odd:<*", "28,201,16");
+  await operator.sees("#legend", MARKUP);
+  await operator.click("Inspect", 28, 16);
+  await operator.sees("#selection-title", MARKUP);
+  await server.command(`/entity goto ${id} 26,201,16`);
+  await page.getByLabel("Group the sources").selectOption("creatures");
+  await operator.sees("#sources", MARKUP);
   assert((await page.locator("#mods").textContent())?.includes(MARKUP));
   assert((await page.locator("#creature").textContent())?.includes(MARKUP));
   assert.equal(await page.locator("img").count(), 1);
 });
 
-test("a wall placed by a click changes a path, and digging it away restores it", async () => {
-  await click("Path", 12, 19);
-  await click("Path", 28, 19);
-  await page.getByLabel("Token", { exact: true }).fill(TOKEN);
-  await page.getByRole("button", { name: "Use it" }).click();
-  await shows("#probe-text", "Cost 16.00 ");
-  await click("Wall", 20, 19);
-  await shows("#probe-text", "Cost 16.83 ");
-  await server.command("/getblock 20,203,19", "20,203,19 is game:cobblestone-granite");
-  for (const top of [203, 202, 201]) {
-    await shows("#pointer", `20, ${top}, 19`);
-    await click("Dig", 20, 19);
+scenario("the slice shows every height of a house, with its door, gate and ladder", async (operator) => {
+  await server.command("/fill planks-oak-ud 18,201,17 24,204,22");
+  await server.command("/fill air 19,201,18 23,203,21");
+  await server.command("/setblock door-plank-north-down-closed-left 21,201,22");
+  await server.command("/setblock door-plank-north-up-closed-left 21,202,22");
+  await server.command("/fill ladder-wood-oak-north 19,201,18 19,203,18");
+  await server.command("/setblock woodenfencegate-oak-n-opened-left-free 27,201,20");
+  await operator.hover(21, 22);
+  await operator.sees("#pointer", "21, 204, 22 · planks-oak-ud");
+  for (const seen of ["203, 22 · planks", "202, 22 · door-plank-north-up", "201, 22 · door-plank-north-down"]) {
+    await operator.press("Lower the slice");
+    await operator.hover(21, 22);
+    await operator.sees("#pointer", seen);
   }
-  await shows("#probe-text", "Cost 16.00 ");
+  // A mark's symbol runs through its middle, so its colour is read beside that.
+  await operator.seesColour(20.66, 22, "255,159,67");
+  await operator.seesColour(18.66, 18, "95,224,245");
+  await operator.seesColour(27, 19.66, "255,143,208");
+  await operator.sees("#legend", /door.*gate.*ladder/);
+
+  await operator.enter("Slice", "150");
+  await operator.hover(21, 22);
+  await operator.sees("#pointer", /^21, \d\d, 22 · /);
+  await operator.enter("Slice", "1e2");
+  await operator.sees("#message", "The height must be a whole number from 0 to 255, not 1e2.");
 });
 
-test("reach covers the platform up to the fence", async () => {
-  await click("Reach", 12, 19);
-  await shows("#probe-text", `All ${21 * 8} places`);
-});
+scenario("the view and the slice survive a reload, and follow the address", async (operator) => {
+  const { page } = operator;
+  await server.command("/setblock rock-granite 25,205,22");
+  await operator.enter("Slice", "203");
+  await operator.press("Zoom in");
+  await eventually("the address had the view", () => operator.address().join() === "20,20,36,203");
+  await page.reload();
+  operator.view = [20, 20, 36];
+  await operator.sees("#verdict", /./);
+  await operator.hover(25, 22);
+  await operator.sees("#pointer", "25, 200, 22");
 
-test("a setting reaches the log, and the file with its comments", async () => {
-  await page.getByLabel("MaxQueued").fill("777");
-  await page.getByLabel("MaxQueued").press("Enter");
-  await server.expect("[config] Performance.Pathfinding.MaxQueued: 512 -> 777");
-  assert.equal(readFileSync(join(server.folder, "stratum.json"), "utf8"), CONFIG.replace("512", "777"));
-  await shows("#queue-charts", "of 777");
-
-  await page.getByLabel("WorkerThreads").fill("999");
-  await page.getByLabel("WorkerThreads").press("Enter");
-  await shows("#message", "from 0 to 256, not 999");
-  assert.equal(await page.getByLabel("WorkerThreads").inputValue(), "0");
-
-  await page.getByLabel("MaxQueued").fill("");
-  await page.getByLabel("MaxQueued").press("Enter");
-  await shows("#message", "MaxQueued must be a whole number.");
-  assert.equal(await page.getByLabel("MaxQueued").inputValue(), "777");
-});
-
-test("the browser saw no error, and asked nobody else", () => {
-  assert.deepEqual(faults, []);
+  await operator.open([27, 23, 12]);
+  await operator.hover(25, 22);
+  await operator.sees("#pointer", "25, 205, 22 · rock-granite");
+  assert.equal(await page.getByLabel("Slice", { exact: true }).inputValue(), "");
 });

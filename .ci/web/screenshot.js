@@ -6,7 +6,7 @@ import { eventually, launchBrowser, Server, TOKEN } from "./server.js";
 
 const [X, Z, SCALE] = [256, 270, 6];
 
-const server = new Server("--bots 3 --requests 300");
+const server = new Server("--bots 3");
 const browser = await launchBrowser();
 try {
   await server.ready();
@@ -15,6 +15,7 @@ try {
   await page.getByRole("button", { name: "Enter token" }).click();
   await page.getByLabel("Token", { exact: true }).fill(TOKEN);
   await page.keyboard.press("Enter");
+  await page.getByLabel("Group the sources").selectOption("tasks");
   // The charts hold a minute.
   await setTimeout(Number(process.argv[3] ?? 62) * 1000);
 
@@ -33,7 +34,7 @@ try {
   await page.getByRole("radio", { name: "Path" }).check();
   await click(X - 45, Z + 22);
   await click(X + 48, Z - 24);
-  await page.locator("#probe-title").filter({ hasText: "wolf" }).waitFor();
+  await page.locator("#probe-title").filter({ hasText: "found" }).waitFor();
   await page.screenshot({ path: process.argv[2] });
 } finally {
   await browser.close();

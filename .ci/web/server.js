@@ -38,18 +38,32 @@ export class Server {
    * @param {Record<string, string>} files
    */
   constructor(flags, files = {}) {
-    for (const [name, text] of Object.entries(files)) {
-      mkdirSync(dirname(join(this.folder, name)), { recursive: true });
-      writeFileSync(join(this.folder, name), text);
-    }
-    const all = ["--dataPath", this.folder, "--listen", "127.0.0.1:0", ...flags.split(" ")];
+    this.flags = flags;
+    for (const [name, text] of Object.entries(files)) this.write(name, text);
+    this.process = this.#spawn("127.0.0.1:0");
+  }
+
+  /** @param {string} address */
+  #spawn(address) {
+    const all = ["--dataPath", this.folder, "--listen", address, ...this.flags.split(" ")];
     const env = { ...process.env, STRATUM_HOST_TOKEN: TOKEN, RUST_LOG: "info" };
-    this.process = spawn(process.env.STRATUM_HOST ?? "stratum-host", all, { env, stdio: ["pipe", "pipe", "inherit"] });
-    this.process.stdout.on("data", (bytes) => (this.log += bytes));
+    const child = spawn(process.env.STRATUM_HOST ?? "stratum-host", all, { env, stdio: ["pipe", "pipe", "inherit"] });
+    child.stdout.on("data", (bytes) => (this.log += bytes));
+    return child;
+  }
+
+  /**
+   * @param {string} name In the data folder.
+   * @param {string} text
+   */
+  write(name, text) {
+    mkdirSync(dirname(join(this.folder, name)), { recursive: true });
+    writeFileSync(join(this.folder, name), text);
   }
 
   async ready() {
     await this.expect("Server ready");
+    await this.expect("Listening on");
     this.url = /Listening on (\S+)/.exec(this.log)?.[1] ?? "";
   }
 
@@ -59,16 +73,48 @@ export class Server {
   }
 
   /**
+   * Runs a command that has to succeed, and gives its output.
    * @param {string} line
-   * @param {string} answer
+   * @returns {Promise<string>}
    */
-  command(line, answer) {
-    this.process.stdin.write(`${line}\n`);
-    return this.expect(answer);
+  async command(line) {
+    const request = { method: "POST", headers: { Authorization: `Bearer ${TOKEN}` }, body: JSON.stringify({ line }) };
+    const { ok, output } = await (await fetch(`${this.url}/api/command`, request)).json();
+    if (!ok) throw new Error(`${line}: ${output}`);
+    return output;
+  }
+
+  /** @param {string} route */
+  async get(route) {
+    return (await fetch(`${this.url}/api/${route}`)).json();
+  }
+
+  /** @returns {Promise<number>} How many blocks have been changed. */
+  async edits() {
+    return (await this.get("status")).navigation.edits;
+  }
+
+  /**
+   * @param {string} code
+   * @param {string} cell
+   */
+  async spawn(code, cell) {
+    return Number((await this.command(`/entity spawn ${code} ${cell}`)).split(" ")[1]);
+  }
+
+  async kill() {
+    if (this.process.kill("SIGKILL")) await once(this.process, "exit");
+  }
+
+  /** After `kill`, at the same address. */
+  async startAgain() {
+    this.log = "";
+    this.process = this.#spawn(new URL(this.url).host);
+    await this.expect("Listening on");
   }
 
   async stop() {
-    if (this.process.kill()) await once(this.process, "exit");
+    await this.kill();
     rmSync(this.folder, { recursive: true });
   }
 }

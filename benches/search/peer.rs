@@ -1,8 +1,9 @@
 //! The peer: the `pathfinding` crate's `astar`, as a careful game developer would use it.
 //! A node is one `u32`, successors come straight from the flat array, and nothing is allocated
-//! for an expansion. The rules are those of the default body on cubes and water.
+//! for an expansion. The rules are those of a body one cell wide on cubes and water.
 
 use pathfinding::prelude::astar;
+use stratum_host::nav::Body;
 use stratum_host::world::Cell;
 
 use crate::voxels::{Voxel, Voxels};
@@ -10,9 +11,23 @@ use crate::voxels::{Voxel, Voxels};
 pub const STRAIGHT: u32 = 70;
 pub const DIAGONAL: u32 = 99;
 const WATER: u32 = 5 * STRAIGHT;
-const FALL: usize = 3;
 pub const DIRECTIONS: [(i32, i32); 8] =
     [(1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (-1, 1), (1, -1), (-1, -1)];
+
+/// A body that steps up 1 and swims, in whole cells.
+#[derive(Clone, Copy)]
+pub struct PeerBody {
+    /// Two cells high, not one.
+    is_tall: bool,
+    fall: usize,
+}
+
+impl PeerBody {
+    pub fn of(body: &Body) -> Self {
+        assert!(body.width() <= 1.0 && body.height() <= 2.0 && body.step() == 1.0);
+        Self { is_tall: body.height() > 1.0, fall: body.fall() as usize }
+    }
+}
 
 fn pack(Cell { x, y, z }: Cell) -> u32 {
     (x | z << 10 | y << 20) as u32
@@ -33,7 +48,13 @@ fn all_swept(
 }
 
 #[inline(always)]
-fn step(voxels: &Voxels, from: Cell, own: &[Voxel], (dx, dz): (i32, i32)) -> Option<(u32, u32)> {
+fn step<const HEIGHT: usize>(
+    voxels: &Voxels,
+    fall: usize,
+    from: Cell,
+    own: &[Voxel],
+    (dx, dz): (i32, i32),
+) -> Option<(u32, u32)> {
     let (x, y, z) = (from.x + dx, from.y as usize, from.z + dz);
     let target = voxels.column(x, z)?;
     let diagonal = dx != 0 && dz != 0;
@@ -42,18 +63,21 @@ fn step(voxels: &Voxels, from: Cell, own: &[Voxel], (dx, dz): (i32, i32)) -> Opt
 
     let clear = |y: usize| {
         all_swept(target, sides, |column| {
-            column[y] != Voxel::Solid && column[y + 1] != Voxel::Solid
+            column[y] != Voxel::Solid && column[y + HEIGHT - 1] != Voxel::Solid
         })
     };
 
-    let level =
-        if clear(y) { y } else { (own[y + 2] != Voxel::Solid && clear(y + 1)).then_some(y + 1)? };
+    let level = if clear(y) {
+        y
+    } else {
+        (own[y + HEIGHT] != Voxel::Solid && clear(y + 1)).then_some(y + 1)?
+    };
     if !all_swept(target, sides, |column| {
         column[level] != Voxel::Water || column[level + 1] != Voxel::Water
     }) {
         return None;
     }
-    let feet = (level - FALL..=level)
+    let feet = (level.saturating_sub(fall).max(1)..=level)
         .rfind(|&y| target[y] == Voxel::Water || target[y - 1] == Voxel::Solid)?;
     let cost = if diagonal { DIAGONAL } else { STRAIGHT }
         + if target[feet] == Voxel::Water { WATER } else { 0 };
@@ -61,11 +85,24 @@ fn step(voxels: &Voxels, from: Cell, own: &[Voxel], (dx, dz): (i32, i32)) -> Opt
 }
 
 /// The cost of a cheapest path, if one is found within `budget` expansions.
-pub fn search(voxels: &Voxels, from: Cell, to: Cell, budget: u32) -> Option<u32> {
+pub fn search(voxels: &Voxels, body: PeerBody, from: Cell, to: Cell, budget: u32) -> Option<u32> {
+    let search = if body.is_tall { search_as::<2> } else { search_as::<1> };
+    search(voxels, body.fall, from, to, budget)
+}
+
+fn search_as<const HEIGHT: usize>(
+    voxels: &Voxels,
+    fall: usize,
+    from: Cell,
+    to: Cell,
+    budget: u32,
+) -> Option<u32> {
     let successors = |&node: &u32| {
         let from = unpack(node);
         let own = voxels.column(from.x, from.z).unwrap_or_default();
-        DIRECTIONS.into_iter().filter_map(move |direction| step(voxels, from, own, direction))
+        DIRECTIONS
+            .into_iter()
+            .filter_map(move |direction| step::<HEIGHT>(voxels, fall, from, own, direction))
     };
     let estimate = |&node: &u32| {
         let (x, z) = (unpack(node).x.abs_diff(to.x), unpack(node).z.abs_diff(to.z));

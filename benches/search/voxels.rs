@@ -1,4 +1,4 @@
-//! A terrain as cubes and water in one flat array, which both contestants read.
+//! A terrain as cubes and water in one flat array, which the peer reads, and as sections.
 
 use std::ops::Range;
 
@@ -55,7 +55,7 @@ impl Voxels {
         })
     }
 
-    pub fn bounds(&self) -> (Cell, Cell) {
+    fn bounds(&self) -> (Cell, Cell) {
         (Cell::default(), self.size.map(|side| side - 1).into())
     }
 
@@ -87,15 +87,37 @@ impl Voxels {
     }
 }
 
-impl BlockSource for Voxels {
+/// The same voxels as a world holds them once it has been read.
+pub struct Sections {
+    pub bounds: (Cell, Cell),
+    /// In sections.
+    size: [i32; 3],
+    sections: Vec<Section>,
+}
+
+impl Voxels {
+    pub fn sections(&self) -> Sections {
+        let size @ [width, height, length] = self.size.map(|side| side / 16);
+        let block_at = |Cell { x, y, z }| {
+            let voxel = self.column(x, z).map_or(Voxel::Solid, |column| column[y as usize]);
+            &self.blocks[voxel as usize]
+        };
+        let origins = (0..width * height * length)
+            .map(|i| [i / height % width, i % height, i / height / width].map(|value| 16 * value));
+        let sections = origins.map(|origin| Section::from_fn(origin.into(), block_at)).collect();
+        Sections { bounds: self.bounds(), size, sections }
+    }
+}
+
+impl BlockSource for Sections {
     fn chunk(&self, x: i32, z: i32) -> ChunkState {
-        self.column(x, z).map_or(ChunkState::Absent, |_| ChunkState::Loaded(0..self.size[1]))
+        let (_, last) = self.bounds;
+        let is_inside = (0..=last.x).contains(&x) && (0..=last.z).contains(&z);
+        if is_inside { ChunkState::Loaded(0..last.y + 1) } else { ChunkState::Absent }
     }
 
-    fn section(&self, origin: Cell) -> Section {
-        Section::from_fn(origin, |Cell { x, y, z }| {
-            &self.blocks
-                [self.column(x, z).map_or(Voxel::Solid, |column| column[y as usize]) as usize]
-        })
+    fn section(&self, Cell { x, y, z }: Cell) -> Section {
+        let [width, height, _] = self.size;
+        self.sections[((z / 16 * width + x / 16) * height + y / 16) as usize].clone()
     }
 }

@@ -11,7 +11,7 @@ use stratum_host::world::Cell;
 
 use crate::voxels::{Voxel, Voxels};
 
-pub const NAMES: [&str; 5] =
+const NAMES: [&str; 5] =
     ["8 to 32 blocks", "128 to 400 blocks", "in a pen", "on a pillar", "in 10,000 sealed cells"];
 const SHUT_BUDGET: u32 = 10_000;
 /// From the middle of the sealed area to its wall.
@@ -110,7 +110,7 @@ pub fn all(
     };
     let mut workloads = Vec::new();
     for (name, count, distances, rise) in
-        [(NAMES[0], 2000, 8..=32, 8), (NAMES[1], 300, 128..=400, i32::MAX)]
+        [(NAMES[0], 5000, 8..=32, 8), (NAMES[1], 300, 128..=400, i32::MAX)]
     {
         let attempts = (0..1_000_000).filter_map(|_| {
             let from = picker.anywhere(voxels)?;

@@ -1,16 +1,16 @@
 //! Runs the real server under load, prints the tables that `docs/performance.md` holds, and
-//! draws its plot. `cargo bench --bench server -- 60` runs each load for 60 seconds.
+//! draws its plot. `cargo bench --bench server -- 60` runs each load for 60 seconds, and the
+//! word `navigation`, `phases` or `creatures` picks one table.
 
 mod plot;
+mod run;
 
 use std::fs;
-use std::io::{BufRead, BufReader};
-use std::process::{Command, Stdio};
-use std::time::{Duration, Instant};
 
-use serde_json::Value;
+use run::Run;
+use serde_json::json;
 
-const CREATURES: [u32; 5] = [1000, 2000, 5000, 10_000, 20_000];
+const CREATURES: [u32; 5] = [2000, 5000, 10_000, 20_000, 50_000];
 /// In percent.
 const KINDS: [(&str, u32); 7] = [
     ("wolf", 10),
@@ -22,71 +22,7 @@ const KINDS: [(&str, u32); 7] = [
     ("villager", 10),
 ];
 
-struct Run {
-    ready: Duration,
-    /// Of one core, once it was ready. Linux only.
-    cpu_share: Option<f64>,
-    status: Value,
-}
-
-fn cpu_seconds(process: u32) -> Option<f64> {
-    let threads = fs::read_dir(format!("/proc/{process}/task")).ok()?.flatten();
-    let figures =
-        threads.filter_map(|thread| fs::read_to_string(thread.path().join("schedstat")).ok());
-    Some(figures.filter_map(|text| text.split(' ').next()?.parse::<f64>().ok()).sum::<f64>() / 1e9)
-}
-
 impl Run {
-    fn new(seconds: u64, flags: &str) -> Self {
-        let data = tempfile::tempdir().expect("there is a temporary folder");
-        let statue = data.path().join("Mods/statue");
-        fs::create_dir_all(statue.join("assets/statue/entities"))
-            .and(fs::write(
-                statue.join("modinfo.json"),
-                r#"{"type": "content", "name": "statue", "version": "1.0.0"}"#,
-            ))
-            .and(fs::write(
-                statue.join("assets/statue/entities/statue.json"),
-                r#"{"code": "statue"}"#,
-            ))
-            .expect("the folder can be written");
-        let (report, started) = (data.path().join("report.json"), Instant::now());
-        let mut process = Command::new(env!("CARGO_BIN_EXE_stratum-host"))
-            .args(
-                format!("--listen off --save off --duration {seconds} {flags}").split_whitespace(),
-            )
-            .args(["--dataPath".as_ref(), data.path(), "--report".as_ref(), &report])
-            .env_remove("RUST_LOG")
-            .stdin(Stdio::null())
-            .stdout(Stdio::piped())
-            .spawn()
-            .expect("the server starts");
-        let output = process.stdout.take().expect("the output is piped");
-        let mut lines = BufReader::new(output).lines().map_while(Result::ok);
-        lines.find(|line| line.contains("Server ready")).expect("the server gets ready");
-        let ready = started.elapsed();
-        std::thread::spawn(move || lines.count());
-
-        // The world goes on loading for the first seconds, so the second half is measured.
-        let [before, after] = [0.5, 0.4].map(|share| {
-            std::thread::sleep(Duration::from_secs(seconds).mul_f64(share));
-            cpu_seconds(process.id())
-        });
-        assert!(process.wait().expect("the server was started").success());
-        let status = serde_json::from_slice(&fs::read(report).expect("there is a report"));
-        let cpu_share =
-            after.zip(before).map(|(after, before)| (after - before) / (0.4 * seconds as f64));
-        Self { ready, cpu_share, status: status.expect("the report is JSON") }
-    }
-
-    fn figure(&self, path: &str) -> f64 {
-        self.status.pointer(path).and_then(Value::as_f64).expect("the status has this figure")
-    }
-
-    fn cpu(&self) -> String {
-        self.cpu_share.map_or("not measured".into(), |share| format!("{:.1}%", 100.0 * share))
-    }
-
     fn row(&self, creatures: u32) -> String {
         let dropped = ["stale", "far", "overflow"]
             .map(|reason| self.figure(&format!("/pathfinding/dropped/{reason}")));
@@ -103,19 +39,94 @@ impl Run {
             self.figure("/rss_mb"),
         )
     }
+
+    fn navigation_row(&self, name: &str) -> String {
+        let paths = self.figure("/pathfinding/searched");
+        let [whole, second_half] = self.navigation_seconds.unwrap_or([f64::NAN; 2]);
+        format!(
+            "| {name} | {} | {paths} | {:.3} | {:.0} | {} | {:.2} | {:.1} | {:.0} |",
+            self.figure("/world/loaded_chunks"),
+            1e3 * whole / paths,
+            1e3 * second_half,
+            self.figure("/pathfinding/dropped/stale"),
+            self.ready.as_secs_f64(),
+            self.figure("/navigation/cache_mb"),
+            self.figure("/rss_mb"),
+        )
+    }
 }
 
 fn main() {
     let seconds = std::env::args().find_map(|word| word.parse().ok()).unwrap_or(20);
+    let is_named = |table: &str| std::env::args().any(|word| word == table);
+    let tables: [(_, fn(u64)); 3] =
+        [("navigation", navigation), ("phases", phases), ("creatures", creatures)];
+    let wants_all = !tables.iter().any(|(name, _)| is_named(name));
+    for (name, table) in tables {
+        if wants_all || is_named(name) {
+            table(seconds);
+        }
+    }
+}
+
+/// The flags of a busy world with so many creatures.
+fn crowd(creatures: u32) -> String {
+    let spawn = KINDS.map(|(kind, share)| format!(" --spawn {kind}={}", creatures * share / 100));
+    format!("--size 1024 --bots 100 --edits 1000 {}", spawn.concat())
+}
+
+/// What navigation costs with more sizes, and with more land.
+fn navigation(seconds: u64) {
+    println!(
+        "| 800 wanderers | loaded chunks | paths | ms a path | second half, ms | stale | start, s | cache, MB | process, MB |"
+    );
+    println!("|{}", " --- |".repeat(9));
+    let world = "--size 1024 --bots 10 --edits 100";
+    let one_size = Run::new(seconds, &format!("{world} --spawn even=800"));
+    println!("{}", one_size.navigation_row("1 size"));
+    let all_sizes = Run::new(seconds, &format!("{world} {}", run::varied_wanderers(800)));
+    println!("{}", all_sizes.navigation_row("200 sizes"));
+    for distance in [224, 780] {
+        let config = json!({"World": {"LoadDistanceBlocks": distance}});
+        let flags = "--size 2048 --bots 1 --edits 100 --spawn even=800";
+        let run = Run::with_config(seconds, flags, &config);
+        println!("{}", run.navigation_row(&format!("1 bot, loading {distance} blocks around")));
+    }
+    println!();
+}
+
+/// What the figures by source cost the tick, and what `UseAsyncIterations` saves it.
+fn phases(seconds: u64) {
+    const PHASES: [&str; 3] = ["path figures", "path requests", "navigation sync"];
+    println!(
+        "| creatures | `UseAsyncIterations` | ticks a second | tasks a second | {} |",
+        PHASES.join(" | ")
+    );
+    println!("|{}", " --- |".repeat(7));
+    let mut findings = String::new();
+    for (creatures, is_async) in [(20_000, true), (20_000, false), (2000, false)] {
+        let config = json!({"Performance": {"Navigation": {"UseAsyncIterations": is_async}}});
+        let run = Run::with_command(seconds, &crowd(creatures), &config, "/stratum doctor\n");
+        println!(
+            "| {creatures} | {is_async} | {:.1} | {:.0} | {} |",
+            run.figure("/tps"),
+            run.figure("/pathfinding/submitted") / run.figure("/seconds"),
+            PHASES.map(|name| format!("{:.2}%", run.phase_percent(name))).join(" | "),
+        );
+        if let Some(line) = run.output.iter().find(|line| line.contains("Ticks take too long")) {
+            findings += &format!("The doctor, at {creatures} and {is_async}: {line}\n");
+        }
+    }
+    println!("\n{findings}");
+}
+
+fn creatures(seconds: u64) {
     println!(
         "| creatures | ticks a second | tick p50, ms | tick p99, ms | latency p99, ms | shed | sync p99, ms | edit to visible p99, ms | of a core | MB |"
     );
     println!("|{}", " --- |".repeat(10));
     let runs = CREATURES.map(|creatures| {
-        let spawn = KINDS
-            .map(|(kind, share)| format!(" --spawn {kind}={}", creatures * share / 100))
-            .concat();
-        let run = Run::new(seconds, &format!("--size 1024 --bots 100 --edits 1000 {spawn}"));
+        let run = Run::new(seconds, &crowd(creatures));
         println!("{}", run.row(creatures));
         run
     });
@@ -132,7 +143,7 @@ fn main() {
     starts.sort();
     println!(
         "\nTen times the creatures: {:.1} times the tick's p50.",
-        runs[4].figure("/tick_ms/p50") / runs[1].figure("/tick_ms/p50")
+        runs[3].figure("/tick_ms/p50") / runs[0].figure("/tick_ms/p50")
     );
     println!(
         "1,000 creatures that stand still: {} of a core.",

@@ -4,8 +4,8 @@ use std::io::{self, BufRead, IsTerminal, Read};
 use std::path::Path;
 use std::thread;
 
-use super::Log;
 use super::terminal::Terminal;
+use super::{Log, command_line};
 use crate::server::{MAX_LINE_BYTES, ServerHandle};
 
 /// The `console` thread. The end of the input ends it, but not the server.
@@ -26,21 +26,14 @@ impl Console {
         thread::Builder::new().name("console".into()).spawn(move || {
             let mut input = io::stdin().lock();
             while let Ok(Some(line)) = read_line(&mut input) {
-                run(&line, &server, &log);
+                command_line::run(&line, &server, &log);
             }
         })?;
         Ok(Self { _terminal: None })
     }
 }
 
-pub(super) fn run(line: &str, server: &ServerHandle, log: &Log) {
-    let line = line.replace(|c: char| c.is_control() || c == '\u{FEFF}', " ");
-    if !line.trim().is_empty() {
-        log.print(&server.command(&line).unwrap_or_else(|error| format!("Error: {error}")));
-    }
-}
-
-/// Of a line that is too long, it keeps just enough for the command to be refused.
+/// A line past the limit is cut one byte beyond it, so that the server still refuses it.
 fn read_line(input: &mut impl BufRead) -> io::Result<Option<String>> {
     let mut bytes = Vec::new();
     if input.by_ref().take(MAX_LINE_BYTES as u64 + 1).read_until(b'\n', &mut bytes)? == 0 {

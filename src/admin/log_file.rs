@@ -4,7 +4,11 @@
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant, SystemTime};
+use std::time::{Duration, Instant};
+
+use jiff::Timestamp;
+use jiff::civil::Date;
+use jiff::tz::Offset;
 
 const MAX_BYTES: u64 = 10 << 20;
 const OLD_PARTS: u32 = 5;
@@ -37,24 +41,21 @@ fn open_newest(folder: &Path) -> io::Result<(File, u64)> {
 
 impl LogFile {
     pub(super) fn open(folder: &Path) -> io::Result<Self> {
-        let ((file, bytes), opened) = (open_newest(folder)?, Instant::now());
+        let (file, bytes) = open_newest(folder)?;
         Ok(Self {
             folder: folder.into(),
             max_bytes: MAX_BYTES,
             file,
             bytes,
-            opened,
+            opened: Instant::now(),
             is_failing: false,
         })
     }
 
     /// Puts the date before a line that begins with the time.
     pub(super) fn append(&mut self, line: &str) {
-        let hours = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs() / 3600;
-        let is_yesterdays = hours.is_multiple_of(24) && line.starts_with("23:");
-        let day = (hours / 24).saturating_sub(is_yesterdays.into());
-        let result = self.write(&format!("{} {line}", date(day)));
-        // Only the first failure is logged, since that line comes back here.
+        let result = self.write(&format!("{} {line}", date_of(line, Timestamp::now())));
+        // Only the first failure in a row is logged: writing that very line would fail and log again.
         if let (Err(error), false) = (&result, self.is_failing) {
             log::error!("{} cannot be written: {error}", part(&self.folder, 0).display());
         }
@@ -83,21 +84,11 @@ impl LogFile {
     }
 }
 
-/// `2026-12-25`, from the days since 1970.
-fn date(mut days: u64) -> String {
-    let is_leap =
-        |year: u64| year.is_multiple_of(400) || year.is_multiple_of(4) && !year.is_multiple_of(100);
-    let (mut year, mut month) = (1970, 0);
-    while days >= 365 + u64::from(is_leap(year)) {
-        days -= 365 + u64::from(is_leap(year));
-        year += 1;
-    }
-    let lengths = [31, 28 + u64::from(is_leap(year)), 31, 30, 31, 30, 31, 31, 30, 31, 30, 31];
-    while days >= lengths[month] {
-        days -= lengths[month];
-        month += 1;
-    }
-    format!("{year}-{:02}-{:02}", month + 1, days + 1)
+/// The UTC date of a line that was logged a moment before `now`, which may be across midnight.
+fn date_of(line: &str, now: Timestamp) -> Date {
+    let now = Offset::UTC.to_datetime(now);
+    let is_yesterdays = now.hour() == 0 && line.starts_with("23:");
+    if is_yesterdays { now.date().yesterday().unwrap_or(now.date()) } else { now.date() }
 }
 
 #[cfg(test)]
@@ -106,8 +97,12 @@ mod tests {
 
     #[test]
     fn dates_cross_leap_days_and_years() {
+        let date = |line, day: i64| {
+            date_of(line, Timestamp::from_second(day * 86_400).unwrap()).to_string()
+        };
+        assert_eq!(date("23:59", 19_783), "2024-02-29");
         assert_eq!(
-            [0, 11_016, 19_782, 20_088, 47_541].map(date),
+            [0, 11_016, 19_782, 20_088, 47_541].map(|day| date("00:00", day)),
             ["1970-01-01", "2000-02-29", "2024-02-29", "2024-12-31", "2100-03-01"]
         );
     }

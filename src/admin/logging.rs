@@ -1,16 +1,16 @@
 //! The log: one line an event, on standard output and in a file, each written by a thread of
 //! its own.
 //!
-//! Whoever logs only puts the line in bounded channels, so a reader or a disk that stalls costs
-//! lines, never a tick. The lost lines are counted, and reported on the other outlet at once
-//! and on their own when it moves again.
+//! Each of the two is an *outlet*. Logging only puts the line into their bounded channels, so a
+//! stalled reader or disk loses lines and never delays a tick. A loss is reported at once on the
+//! other outlet, and with its count on the stalled one when that works again.
 
 use std::io::{self, Write};
 use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock, mpsc};
 use std::thread;
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use env_logger::{Builder, Env, Target};
 use log::Level;
@@ -19,11 +19,11 @@ use super::log_file::LogFile;
 
 const BUFFERED_LINES: usize = 8192;
 /// How long the exit waits for a stalled outlet.
-const FLUSH_PATIENCE: Duration = Duration::from_secs(2);
+const FLUSH_TIMEOUT: Duration = Duration::from_secs(2);
 
 pub(super) type Writer = Box<dyn FnMut(&str) + Send>;
 
-enum Item {
+enum OutletMessage {
     Text(String),
     Flush(mpsc::Sender<()>),
     Redirect(Writer),
@@ -39,23 +39,29 @@ struct Outlets {
 }
 
 struct Outlet {
-    items: mpsc::SyncSender<Item>,
+    items: mpsc::SyncSender<OutletMessage>,
     lost: Arc<Losses>,
-    /// Why it would lose lines.
+    /// The cause to report when its channel is full.
     trouble: &'static str,
 }
 
 #[derive(Default)]
 struct Losses {
     total: AtomicU64,
+    /// Lost since the outlet last reported its losses.
     untold: AtomicU64,
 }
 
 impl Log {
+    /// A log that is not the process's logger, and so gets no lines.
+    pub(crate) fn unused() -> io::Result<Self> {
+        let output = Outlet::start("log", "standard output is not being read", standard_output())?;
+        Ok(Self(Arc::new(Outlets { output, file: OnceLock::new() })))
+    }
+
     /// Installs the process's logger, which `RUST_LOG` filters.
     pub(crate) fn start() -> io::Result<Self> {
-        let output = Outlet::start("log", "standard output is not being read", standard_output())?;
-        let log = Self(Arc::new(Outlets { output, file: OnceLock::new() }));
+        let log = Self::unused()?;
         // On top of `info`, so that an empty or mistyped filter does not silence the log.
         Builder::new()
             .filter_level(log::LevelFilter::Info)
@@ -89,7 +95,11 @@ impl Log {
 
     /// Sends what is meant for standard output through `writer`, or straight there again.
     pub(super) fn redirect(&self, writer: Option<Writer>) {
-        self.0.output.items.try_send(Item::Redirect(writer.unwrap_or_else(standard_output))).ok();
+        self.0
+            .output
+            .items
+            .try_send(OutletMessage::Redirect(writer.unwrap_or_else(standard_output)))
+            .ok();
     }
 
     /// How many lines have been lost since the start: on standard output, and in the file.
@@ -113,7 +123,7 @@ impl Log {
         }
     }
 
-    /// Puts in the file why the program is ending, which standard error is about to say.
+    /// Writes the error that ends the program to the log file. The caller prints it on standard error.
     pub(crate) fn note_failure(&self, failure: &impl ToString) {
         if let Some(file) = self.0.file.get() {
             file.offer(line(Level::Error, &failure.to_string()), None);
@@ -124,8 +134,8 @@ impl Log {
     pub(crate) fn flush(&self) {
         for outlet in self.0.file.get().into_iter().chain([&self.0.output]) {
             let (done, flushed) = mpsc::channel();
-            if outlet.items.try_send(Item::Flush(done)).is_ok() {
-                flushed.recv_timeout(FLUSH_PATIENCE).ok();
+            if outlet.items.try_send(OutletMessage::Flush(done)).is_ok() {
+                flushed.recv_timeout(FLUSH_TIMEOUT).ok();
             }
         }
     }
@@ -154,9 +164,9 @@ impl Outlet {
         thread::Builder::new().name(name.into()).spawn(move || {
             for item in received {
                 match item {
-                    Item::Text(text) => write(&text),
-                    Item::Flush(done) => _ = done.send(()),
-                    Item::Redirect(writer) => write = writer,
+                    OutletMessage::Text(text) => write(&text),
+                    OutletMessage::Flush(done) => _ = done.send(()),
+                    OutletMessage::Redirect(writer) => write = writer,
                 }
                 if let count @ 1.. = lost.untold.swap(0, Ordering::Relaxed) {
                     write(&line(Level::Warn, &format!("{count} log lines were lost: {trouble}")));
@@ -168,7 +178,7 @@ impl Outlet {
 
     /// The first loss of a stall is reported on the `other` outlet.
     fn offer(&self, text: String, other: Option<&Self>) {
-        if self.items.try_send(Item::Text(text)).is_ok() {
+        if self.items.try_send(OutletMessage::Text(text)).is_ok() {
             return;
         }
         self.lost.total.fetch_add(1, Ordering::Relaxed);
@@ -188,19 +198,17 @@ fn standard_output() -> Writer {
 
 /// `12:00:02.004 INFO [thread] text`, in UTC.
 fn line(level: Level, text: &str) -> String {
-    let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
-    let (seconds, millis) = (now.as_secs(), now.subsec_millis());
-    let (hour, minute, second) = (seconds / 3600 % 24, seconds / 60 % 60, seconds % 60);
+    let time = jiff::Timestamp::now().strftime("%H:%M:%S%.3f");
     format!(
-        "{hour:02}:{minute:02}:{second:02}.{millis:03} {level} [{}] {}\n",
+        "{time} {level} [{}] {}\n",
         thread::current().name().unwrap_or("unnamed"),
         escaped(text)
     )
 }
 
-/// Without control characters, text from a user's file can neither forge a line nor steer the
-/// terminal.
-fn escaped(text: &str) -> String {
+/// Escapes control characters, so that text from a user's file can neither forge a log line nor
+/// send commands to the terminal.
+pub(crate) fn escaped(text: &str) -> String {
     let mut plain = String::with_capacity(text.len());
     for character in text.chars() {
         if character.is_control() {
@@ -234,6 +242,8 @@ mod tests {
         (0..5).for_each(|_| stalled.offer("line\n".into(), Some(&other)));
         assert_eq!(stalled.lost.total.load(Ordering::Relaxed), 3);
         let told: Vec<_> = told.try_iter().collect();
-        assert!(matches!(&told[..], [Item::Text(text)] if text.ends_with("lost: it is stuck\n")));
+        assert!(
+            matches!(&told[..], [OutletMessage::Text(text)] if text.ends_with("lost: it is stuck\n"))
+        );
     }
 }

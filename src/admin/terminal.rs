@@ -11,11 +11,11 @@ use rustyline::error::ReadlineError;
 use rustyline::history::FileHistory;
 use rustyline::{CompletionType, Config, Context, Editor, ExternalPrinter};
 
-use super::{Log, console};
+use super::{Log, command_line};
 use crate::server::ServerHandle;
 
 const HISTORY_LINES: usize = 1000;
-const COMPLETION_PATIENCE: Duration = Duration::from_secs(1);
+const COMPLETION_TIMEOUT: Duration = Duration::from_secs(1);
 
 pub(super) struct Terminal {
     log: Log,
@@ -38,7 +38,7 @@ impl Terminal {
             .build();
         let mut editor = Editor::<Completions, FileHistory>::with_config(config)?;
         editor.set_helper(Some(Completions(server.clone())));
-        // At the first start there is none.
+        // There is no history file at the first start.
         editor.load_history(&history).ok();
         let mut printer = editor.create_external_printer()?;
         log.redirect(Some(Box::new(move |text| _ = printer.print(text.into()))));
@@ -50,8 +50,8 @@ impl Terminal {
                 match editor.readline("> ") {
                     Ok(line) => {
                         editor.append_history(&history).ok();
-                        // A paste arrives whole.
-                        line.lines().for_each(|line| console::run(line, &server, &log));
+                        // Pasted text arrives as one input of several lines.
+                        line.lines().for_each(|line| command_line::run(line, &server, &log));
                         // Lines that are printed while the editor starts or stops can be held back.
                         log.flush();
                     }
@@ -96,10 +96,11 @@ impl Completer for Completions {
         cursor: usize,
         _: &Context,
     ) -> rustyline::Result<(usize, Vec<String>)> {
-        let (typed, (sender, words)) = (line[..cursor].to_owned(), mpsc::channel());
+        let typed = line[..cursor].to_owned();
+        let (sender, words) = mpsc::channel();
         let start = typed.rfind(' ').map_or(usize::from(typed.starts_with('/')), |space| space + 1);
         self.0.on_tick(move |server| _ = sender.send(server.completions(&typed)));
-        let mut words = words.recv_timeout(COMPLETION_PATIENCE).unwrap_or_default();
+        let mut words = words.recv_timeout(COMPLETION_TIMEOUT).unwrap_or_default();
         if let [only] = &mut words[..] {
             only.push(' ');
         }

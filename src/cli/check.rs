@@ -1,22 +1,25 @@
 //! `stratum-host check`: loads the config and the mods, runs and writes nothing, and reports.
 
-use std::io::{self, Write};
-use std::path::PathBuf;
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 use serde_json::json;
 
-use super::folders::{Folders, Layout, MOD_CONFIG};
+use super::check_text::ReportText;
+use super::folders::{FolderPaths, Folders, MOD_CONFIG, SERVER_CONFIG};
 use super::mod_flags::ModFlags;
-use super::{Failure, show, write_json};
-use crate::config::ConfigFiles;
-use crate::mods::{Loader, ModReport, ModSources, Problem, Report, Severity, Support};
+use super::verdict_output::VerdictOutput;
+use super::{Failure, link_ends, show, write_json};
+use crate::config::{ConfigFaults, ConfigFiles};
+use crate::input::InputError;
+use crate::mods::{Audit, LoadReport, Loader, ModReport, ModSources, Problem, Severity};
 use crate::scripts;
 
-const MAX_MISSING_SHOWN: usize = 3;
-
+// In `--addModPath A B`, B is a MOD here. That loads it too, and `--addModPath DEPS MOD` checks MOD.
 #[derive(Args)]
-pub(super) struct Flags {
+#[command(mut_arg("mod_paths", |flag| flag.num_args(1)))]
+pub(super) struct CheckFlags {
     /// A mod's folder or zip [default: the mods that the server would load]
     #[arg(value_name = "MOD")]
     paths: Vec<PathBuf>,
@@ -24,10 +27,13 @@ pub(super) struct Flags {
     folders: Folders,
     #[command(flatten)]
     mods: ModFlags,
+    /// A world in which both ends of every link must be places to stand; it is only read
+    #[arg(long, value_name = "W")]
+    world: Option<PathBuf>,
     /// One line of JSON
     #[arg(long)]
     json: bool,
-    /// Also fail if a patch was not checked, or on a warning
+    /// Also fail on a warning that is the author's to fix, or if a patch was not checked
     #[arg(long)]
     strict: bool,
     /// Print a block's or creature's JSON after patches and variants, instead of the report
@@ -35,48 +41,58 @@ pub(super) struct Flags {
     show: Option<String>,
 }
 
-pub(super) fn run(flags: &Flags) -> Result<(), Failure> {
-    let Layout { config, mods, data } = flags.folders.layout();
-    if let Some(folder) = flags.folders.data_path.as_ref().filter(|folder| !folder.is_dir()) {
-        return Err(Failure::Verdict(format!("{}: there is no such folder", folder.display())));
-    } else if let Some(file) = flags.folders.config.as_ref().filter(|file| !file.exists()) {
-        return Err(Failure::Verdict(format!("{}: there is no such file", file.display())));
-    }
+pub(super) fn run(flags: &CheckFlags) -> Result<(), Failure> {
+    let FolderPaths { config, mods, data } = flags.folders.paths();
+    flags.folders.check_exist()?;
     let installed = Some(mods).filter(|mods| {
         mods.exists() && (flags.paths.is_empty() || flags.folders.data_path.is_some())
     });
     let paths: Vec<_> = flags.paths.iter().cloned().chain(installed).collect();
-    let sources =
-        ModSources { config_folder: Some(data.join(MOD_CONFIG)), ..flags.mods.sources(&paths) };
+    let sources = ModSources {
+        config_folder: Some(data.join(MOD_CONFIG)),
+        server_config: Some(data.join(SERVER_CONFIG)),
+        ..flags.mods.sources(&paths)
+    };
     if let Some(code) = &flags.show {
         return show::run(Loader::open_regardless(&sources)?, code, flags.json);
     }
 
-    let mut report = inspect(Loader::open(&sources)?);
-    if report.mods.iter().any(|one| !one.loaded) {
-        add_disabled_mods(&mut report, inspect(Loader::open_regardless(&sources)?));
-    }
-    match ConfigFiles::read(&config) {
-        Ok((_, read)) => {
-            read.warnings.into_iter().for_each(|warning| report.add(Severity::Warning, "", warning))
+    let Audit { mut content, mut links, .. } = inspect(|| Loader::open(&sources))?;
+    if let Some(world) = &flags.world {
+        for (modid, warning) in link_ends::check(world, &content, std::mem::take(&mut links))? {
+            content.report.add(Severity::Warning, &modid, warning);
         }
-        Err(errors) => errors.into_iter().for_each(|error| report.add(Severity::Error, "", error)),
     }
-    let out = &mut io::stdout().lock();
-    if flags.json {
-        write_json(out, &to_json(&report))
-    } else {
-        write_text(out, &report, flags.strict)
-    }?;
+    let mut report = content.report;
+    if report.mods.iter().any(|one| !one.loaded) {
+        add_disabled_mods(
+            &mut report,
+            inspect(|| Loader::open_regardless(&sources))?.content.report,
+        );
+    }
+    add_config(&mut report, &config);
+    add_paths_without_mods(&mut report, &flags.paths);
+    let others = other_mods(&report, &flags.paths);
+    for problem in report.problems.iter_mut().filter(|it| others.contains(&it.modid)) {
+        if problem.severity == Severity::Warning {
+            problem.severity = Severity::Note;
+        }
+    }
 
-    let (errors, unchecked) = (
-        report.errors().count(),
-        report.mods.iter().map(|one| one.patches.unchecked).sum::<usize>(),
-    );
-    match (errors, report.problems.len() - errors) {
-        (1.., _) => Err(Failure::Verdict(format!("the check found {errors} errors"))),
+    let out = &mut VerdictOutput;
+    if flags.json {
+        write_json(out, &to_json(&report))?;
+    } else {
+        let lists_built_in = flags.paths.is_empty() || sources.installed_game.is_some();
+        let (strict, unchecked_links) = (flags.strict, links.len());
+        ReportText { report: &report, strict, lists_built_in, unchecked_links }.write(out)?;
+    }
+    let own = report.mods.iter().filter(|one| !others.contains(&one.modid));
+    let unchecked: usize = own.map(|one| one.patches.unchecked).sum();
+    match (report.count(Severity::Error), report.count(Severity::Warning)) {
+        (errors @ 1.., _) => Err(Failure::Message(format!("the check found {errors} errors"))),
         (_, warnings) if flags.strict && warnings + unchecked > 0 => {
-            Err(Failure::Verdict(format!(
+            Err(Failure::Message(format!(
                 "--strict: {unchecked} patches were not checked, and there are {warnings} warnings"
             )))
         }
@@ -84,18 +100,60 @@ pub(super) fn run(flags: &Flags) -> Result<(), Failure> {
     }
 }
 
-fn inspect(mut loader: Loader) -> Report {
-    loader.check_other_files();
-    let mut content = loader.finish();
-    for script in &content.scripts {
-        scripts::syntax_errors(script)
-            .for_each(|error| content.report.add(Severity::Error, &script.modid, error));
+fn inspect(open: impl FnOnce() -> Result<Loader, InputError>) -> Result<Audit, InputError> {
+    let mut audit = Audit::of(open)?;
+    // No server loads a test.
+    for (sources, severity) in
+        [(&audit.scripts, Severity::Error), (&audit.tests, Severity::Warning)]
+    {
+        for source in sources {
+            scripts::syntax_errors(source)
+                .for_each(|error| audit.content.report.add(severity, &source.modid, error));
+        }
     }
-    content.report
+    Ok(audit)
+}
+
+fn add_config(report: &mut LoadReport, file: &Path) {
+    let (errors, warnings) = match ConfigFiles::read(file) {
+        Ok((_, read)) => (Vec::new(), read.warnings),
+        Err(ConfigFaults { errors, warnings }) => (errors, warnings),
+    };
+    errors.into_iter().for_each(|error| report.add(Severity::Error, "", error));
+    warnings.into_iter().for_each(|warning| report.add(Severity::Warning, "", warning));
+}
+
+fn add_paths_without_mods(report: &mut LoadReport, named: &[PathBuf]) {
+    for path in named {
+        let mods = report.mods.iter().map(|one| one.modinfo.as_str());
+        let mut files = mods.chain(report.problems.iter().map(|problem| problem.error.file()));
+        if !files.any(|file| is_within(file, path)) {
+            let cause = "is not a mod, and holds none: a mod has a modinfo.json at its root";
+            report.add(Severity::Warning, "", InputError::new(path.display(), cause));
+        }
+    }
+}
+
+/// The ids of the game, and of the mods that are loaded beside those named. Their warnings are not
+/// the author's to fix.
+fn other_mods(report: &LoadReport, named: &[PathBuf]) -> HashSet<String> {
+    let is_own = |one: &ModReport| {
+        one.modid != "game"
+            && (named.is_empty() || named.iter().any(|path| is_within(&one.modinfo, path)))
+    };
+    report.mods.iter().filter(|one| !is_own(one)).map(|one| one.modid.clone()).collect()
+}
+
+/// A mod that is given by two paths has its files named by the first.
+fn is_within(file: &str, path: &Path) -> bool {
+    let real = path.canonicalize().ok();
+    Path::new(file)
+        .ancestors()
+        .any(|outer| outer == path || real.is_some() && outer.canonicalize().ok() == real)
 }
 
 /// A mod that lacks a dependency still has its own files checked.
-fn add_disabled_mods(report: &mut Report, regardless: Report) {
+fn add_disabled_mods(report: &mut LoadReport, regardless: LoadReport) {
     for checked in regardless.mods {
         let Some(disabled) =
             report.mods.iter_mut().find(|one| !one.loaded && one.modid == checked.modid)
@@ -110,82 +168,15 @@ fn add_disabled_mods(report: &mut Report, regardless: Report) {
     }
 }
 
-fn to_json(report: &Report) -> serde_json::Value {
+fn to_json(report: &LoadReport) -> serde_json::Value {
     let problems = report.problems.iter().map(|Problem { severity, modid, error }| {
-        let message = if modid.is_empty() { error.cause().to_owned() } else { format!("mod {modid}: {}", error.cause()) };
-        json!({"severity": severity, "file": error.file(), "line": error.line(), "message": message})
+        let message = if modid.is_empty() {
+            error.cause().to_owned()
+        } else {
+            format!("mod {modid}: {}", error.cause())
+        };
+        json!({"severity": severity, "file": error.file(), "line": error.line(), "message": message,
+            "fails_strict": *severity != Severity::Note})
     });
     json!({"mods": report.mods, "problems": problems.collect::<Vec<_>>()})
-}
-
-fn write_text(out: &mut impl Write, report: &Report, strict: bool) -> io::Result<()> {
-    for one in &report.mods {
-        writeln!(out, "{one}")?;
-        if one.patches.unchecked > 0 {
-            let (unchecked, total) = (one.patches.unchecked, one.patches.total());
-            writeln!(
-                out,
-                "  {unchecked} of {total} patches were not checked: their files are not there. --assets DIR loads the game's."
-            )?;
-        }
-        // An installed game would explain the missing files of its own domain, but no others.
-        let missing: Vec<&str> = one
-            .missing_files
-            .iter()
-            .map(String::as_str)
-            .filter(|file| strict || !file.starts_with("game:"))
-            .collect();
-        let shown =
-            &missing[..missing.len().min(if strict { usize::MAX } else { MAX_MISSING_SHOWN })];
-        if !shown.is_empty() {
-            writeln!(
-                out,
-                "  not there: {}{}",
-                shown.join(", "),
-                if shown.len() < missing.len() { ", and more; --strict lists all" } else { "" }
-            )?;
-        }
-        for alike in one
-            .creatures
-            .chunk_by(|a, b| a.tasks == b.tasks)
-            .filter(|alike| !alike[0].tasks.is_empty())
-        {
-            let others = if alike.len() > 1 {
-                format!(" and {} alike", alike.len() - 1)
-            } else {
-                String::new()
-            };
-            writeln!(out, "  {}{others}", alike[0].code)?;
-            for (status, title) in [
-                (Support::Run, "run"),
-                (Support::Approximated, "approximated"),
-                (Support::Skipped, "skipped"),
-            ] {
-                let tasks = alike[0].tasks.iter().filter(|task| task.status == status);
-                let named = tasks.map(|task| {
-                    task.note
-                        .as_ref()
-                        .map_or(task.code.clone(), |note| format!("{} ({note})", task.code))
-                });
-                let named: indexmap::IndexSet<_> = named.collect();
-                if !named.is_empty() {
-                    writeln!(out, "    {title}: {}", Vec::from_iter(named).join(", "))?;
-                }
-            }
-        }
-    }
-    for problem in &report.problems {
-        writeln!(
-            out,
-            "{}: {problem}",
-            if problem.severity == Severity::Error { "error" } else { "warning" }
-        )?;
-    }
-    let errors = report.errors().count();
-    writeln!(
-        out,
-        "{} mods, {errors} errors, {} warnings",
-        report.mods.len(),
-        report.problems.len() - errors
-    )
 }

@@ -4,7 +4,12 @@ use std::path::PathBuf;
 
 use clap::Args;
 
+use crate::input::InputError;
+
+/// Without `--dataPath`.
+pub(super) const MODS: &str = "mods";
 pub(super) const MOD_CONFIG: &str = "ModConfig";
+pub(super) const SERVER_CONFIG: &str = "serverconfig.json";
 
 #[derive(Args)]
 pub(super) struct Folders {
@@ -16,18 +21,28 @@ pub(super) struct Folders {
     pub(super) config: Option<PathBuf>,
 }
 
-pub(super) struct Layout {
+pub(super) struct FolderPaths {
     pub(super) config: PathBuf,
     pub(super) mods: PathBuf,
     pub(super) data: PathBuf,
 }
 
 impl Folders {
-    pub(super) fn layout(&self) -> Layout {
+    /// For a command that creates nothing: what a flag names must be there.
+    pub(super) fn check_exist(&self) -> Result<(), InputError> {
+        if let Some(folder) = self.data_path.as_ref().filter(|folder| !folder.is_dir()) {
+            return Err(InputError::new(folder.display(), "there is no such folder"));
+        } else if let Some(file) = self.config.as_ref().filter(|file| !file.exists()) {
+            return Err(InputError::new(file.display(), "there is no such file"));
+        }
+        Ok(())
+    }
+
+    pub(super) fn paths(&self) -> FolderPaths {
         let (config, mods, data) = match &self.data_path {
             Some(folder) => (folder.join("stratum.json"), folder.join("Mods"), folder.clone()),
-            None => ("config/stratum.json".into(), "mods".into(), "data".into()),
+            None => ("config/stratum.json".into(), MODS.into(), "data".into()),
         };
-        Layout { config: self.config.clone().unwrap_or(config), mods, data }
+        FolderPaths { config: self.config.clone().unwrap_or(config), mods, data }
     }
 }

@@ -3,19 +3,27 @@
 use std::fs;
 use std::path::Path;
 
-use super::lazy_map::LazyMap;
 use super::queries;
-use crate::mods::{AnswerLine, Content, Query};
+use crate::mods::Content;
+use crate::query::{AnswerLine, LazyMap, Query};
 use crate::world::Cell;
 
 const MAP: &str = "type octile\nheight 4\nwidth 6\nmap\n......\n.@@.@@\n...@..\n......\n";
 const REQUESTS_ANSWERED: usize = 3;
 
-/// Reads a file of requests, and answers the first few as `path` does.
+/// Reads a file of requests, and answers the first few as `path` does. Half the inputs are read
+/// as for `--check`.
 pub(crate) fn answer(input: &[u8], scratch: &Path, content: &Content) {
     let (map, file) = (scratch.join("map"), scratch.join("queries"));
     fs::write(&map, MAP).and(fs::write(&file, input)).expect("the scratch folder is writable");
-    let queries = match queries::read(&file, &Query::default(), content, Cell::new(5, 15, 3)) {
+    let queries = match queries::read(
+        &file,
+        &Query::new(Default::default()),
+        &Default::default(),
+        content,
+        Cell::new(5, 15, 3),
+        Some(&mut Vec::new()).filter(|_| input.len() % 2 == 1),
+    ) {
         Ok(queries) if queries.is_empty() => return,
         Ok(queries) => queries,
         Err(error) => return assert!(error.line().is_some(), "{error}"),

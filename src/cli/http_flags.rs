@@ -6,7 +6,7 @@ use std::path::Path;
 use clap::{Args, value_parser};
 
 use crate::admin::{HttpOptions, Token};
-use crate::json::InputError;
+use crate::input::InputError;
 
 /// Not the game's 42420, which its own server may need on the same machine.
 const DEFAULT: SocketAddr = SocketAddr::new(IpAddr::V4(Ipv4Addr::LOCALHOST), 42480);
@@ -61,6 +61,10 @@ fn parse_listen(text: &str) -> Result<Listen, &'static str> {
 }
 
 impl HttpFlags {
+    pub(super) fn names_an_address(&self) -> bool {
+        self.listen.is_some() || self.port.is_some() || self.ip.is_some()
+    }
+
     /// `None` is off.
     pub(super) fn options(&self, data_folder: &Path) -> Result<Option<HttpOptions>, InputError> {
         let Listen::At(address) = self.listen.unwrap_or(Listen::At(DEFAULT)) else {

@@ -3,30 +3,43 @@
 //! Exit status: 0 done, 1 the input is wrong, 2 the command line is wrong.
 
 mod check;
+mod check_text;
+mod command_file;
+mod expectations;
 mod folders;
 #[cfg(fuzzing)]
 pub(crate) mod fuzzing;
 mod http_flags;
-mod inquiry;
-mod lazy_map;
+mod junit;
+mod link_ends;
 mod mod_flags;
+mod new_mod;
+mod offline;
 mod path;
-mod picture;
-mod progress;
 mod queries;
 mod reach;
+mod salvage;
 mod serve;
+mod server_flags;
 mod show;
 mod signals;
+mod simulate;
+mod simulated_log;
 mod stance;
+mod test;
+mod verdict_output;
 mod world_info;
 
 use std::io::{self, Write};
+use std::path::Path;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::json::InputError;
+use crate::input::InputError;
+use crate::picture::PictureError;
+use crate::query::QueryError;
+use crate::server::StartError;
 
 /// A headless Vintage Story-style server, built around creature pathfinding.
 ///
@@ -35,24 +48,31 @@ use crate::json::InputError;
 #[command(name = "stratum-host", version, args_conflicts_with_subcommands = true)]
 struct Arguments {
     #[command(flatten)]
-    server: serve::Flags,
+    server: server_flags::ServerFlags,
     #[command(subcommand)]
-    command: Option<Command>,
+    command: Option<CliCommand>,
 }
 
 #[derive(Subcommand)]
-enum Command {
+enum CliCommand {
     /// Find paths in a world file, without a server
-    Path(path::Flags),
+    Path(path::PathFlags),
     /// Find everywhere that a body can get to: does this pen hold?
-    Reach(reach::Flags),
+    Reach(reach::ReachFlags),
     /// Find the place nearest to a cell where a body can stand
-    Stance(stance::Flags),
+    Stance(stance::StanceFlags),
     /// Load the config and the mods, run nothing, and report every problem
-    Check(check::Flags),
-    /// Look into a world file
+    Check(check::CheckFlags),
+    /// Run the server on a simulated clock, as fast as it goes, with the same result every time
+    Simulate(Box<simulate::SimulateFlags>),
+    /// Run a mod's tests, each on a fresh simulated server
+    Test(test::TestFlags),
+    /// Start a mod
     #[command(subcommand)]
-    World(world_info::Command),
+    Mod(new_mod::ModCommand),
+    /// Look into a world file, or salvage a save
+    #[command(subcommand)]
+    World(world_info::WorldCommand),
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -61,22 +81,56 @@ enum Failure {
     Input(#[from] InputError),
     #[error("{0}")]
     Usage(String),
-    /// The input is wrong, and the details have been printed.
+    /// Any other failure, with exit status 1. Its details may have been printed before it.
     #[error("{0}")]
-    Verdict(String),
+    Message(String),
     #[error(transparent)]
     System(#[from] io::Error),
+}
+
+impl From<PictureError> for Failure {
+    fn from(error: PictureError) -> Self {
+        Self::Message(error.to_string())
+    }
+}
+
+impl From<QueryError> for Failure {
+    fn from(error: QueryError) -> Self {
+        Self::Message(error.to_string())
+    }
+}
+
+impl From<StartError> for Failure {
+    fn from(error: StartError) -> Self {
+        match error {
+            StartError::Input(error) => Self::Input(error),
+            StartError::Population(message) => Self::Usage(message),
+            other => Self::System(io::Error::other(other)),
+        }
+    }
+}
+
+fn cannot(verb: &str, path: &Path) -> impl FnOnce(io::Error) -> InputError {
+    move |error| InputError::new(path.display(), format!("cannot be {verb}: {error}"))
 }
 
 /// Runs the `stratum-host` program on the process's arguments.
 pub fn main() -> ExitCode {
     let arguments = Arguments::parse();
+    let has_log =
+        matches!(arguments.command, None | Some(CliCommand::Simulate(_) | CliCommand::Test(_)));
+    if !has_log {
+        print_input_warnings();
+    }
     let result = match arguments.command {
-        Some(Command::Path(flags)) => path::run(&flags),
-        Some(Command::Reach(flags)) => reach::run(&flags),
-        Some(Command::Stance(flags)) => stance::run(&flags),
-        Some(Command::Check(flags)) => check::run(&flags),
-        Some(Command::World(command)) => world_info::run(&command),
+        Some(CliCommand::Path(flags)) => path::run(&flags),
+        Some(CliCommand::Reach(flags)) => reach::run(&flags),
+        Some(CliCommand::Stance(flags)) => stance::run(&flags),
+        Some(CliCommand::Check(flags)) => check::run(&flags),
+        Some(CliCommand::Simulate(flags)) => simulate::run(&flags),
+        Some(CliCommand::Test(flags)) => test::run(&flags),
+        Some(CliCommand::Mod(command)) => new_mod::run(&command),
+        Some(CliCommand::World(command)) => world_info::run(&command),
         None => serve::run(&arguments.server),
     };
     match result {
@@ -90,6 +144,15 @@ pub fn main() -> ExitCode {
             ExitCode::from(if matches!(failure, Failure::Usage(_)) { 2 } else { 1 })
         }
     }
+}
+
+/// Most subcommands have no log, so the warnings about their text files go to standard error.
+fn print_input_warnings() {
+    env_logger::Builder::new()
+        .filter_module("stratum_host::input", log::LevelFilter::Warn)
+        .format(|out, record| writeln!(out, "warning: {}", record.args()))
+        .try_init()
+        .ok();
 }
 
 /// Writes to standard error. Unlike `eprintln!`, it does not panic when that is closed.

@@ -7,14 +7,16 @@ use std::path::PathBuf;
 use clap::Args;
 use serde::Serialize;
 
-use super::inquiry::{self, WorldFlags, position, write_guesses, write_obstacle};
-use super::{Failure, picture, write_json};
-use crate::mods::{BodyOptions, Explanation, Query, cells_of};
+use super::offline::{self, WorldFlags, position, write_guesses, write_obstacle};
+use super::{Failure, write_json};
+use crate::formats::default_body;
 use crate::pathfinding::{Answer, Goal, Outcome};
+use crate::picture;
+use crate::query::{BodyOptions, Explanation, Query, cells_of};
 use crate::world::Cell;
 
 #[derive(Args)]
-pub(super) struct Flags {
+pub(super) struct ReachFlags {
     #[command(flatten)]
     world: WorldFlags,
     /// The start
@@ -23,7 +25,8 @@ pub(super) struct Flags {
     /// Also say whether it gets to this cell, and if not, why
     #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true)]
     to: Option<Cell>,
-    /// Stop after expanding N stances [default: no limit for a schematic or a map, else 1000000]
+    /// Stop after expanding N stances [default: 1000000; in a schematic or a map no limit, or
+    /// 10000000 for a flier]
     #[arg(long = "searchDepth", alias = "search-depth", value_name = "N")]
     search_depth: Option<u32>,
     /// List every stance
@@ -40,7 +43,7 @@ pub(super) struct Flags {
 }
 
 #[derive(Serialize)]
-struct Report<'a> {
+struct ReachReport<'a> {
     stances: usize,
     bounds: Option<[i32; 6]>,
     /// `found` if the stances are all that there are.
@@ -55,26 +58,28 @@ struct Report<'a> {
     list: Option<&'a [[f64; 3]]>,
 }
 
-pub(super) fn run(flags: &Flags) -> Result<(), Failure> {
-    let content = flags.world.mods.load()?;
-    let mut query = Query::default().with_body(&flags.body, &content).map_err(Failure::Usage)?;
+pub(super) fn run(flags: &ReachFlags) -> Result<(), Failure> {
+    let content = flags.world.mods.load_for(flags.body.creature.as_deref())?;
     let mut world = flags.world.open(&content, &flags.body)?;
+    let mut query = Query::new(default_body(world.store()))
+        .with_body(&flags.body, &content)
+        .map_err(Failure::Usage)?;
     query = query.between(flags.from, Goal::Everywhere);
     let mut flood = query.request.clone().explained();
-    flood.search_depth = flags.search_depth.or(inquiry::flood_budget(&world));
+    flood.search_depth = flags.search_depth.or(offline::flood_budget(&world, &flood.body));
     let reach = world.answer(&flood)?;
     let to_goal = flags.to.map(|to| query.clone().between(flags.from, to).request.explained());
     let route = to_goal.map(|request| world.answer(&request)).transpose()?;
 
     let corners = cells_of(&flood.body, reach.reach());
     let blocked = Some(&reach).filter(|reach| reach.reach().is_empty());
-    let report = Report {
+    let report = ReachReport {
         stances: reach.reach().len(),
         bounds: corners.map(|(min, max)| [min.x, min.y, min.z, max.x, max.y, max.z]),
         outcome: reach.outcome.to_string(),
         to: route.as_ref().map(|route| route.outcome.to_string()),
         explanation: route.as_ref().or(blocked).and_then(|answer| Explanation::of(&query, answer)),
-        guessed: inquiry::guesses(&world, &query, reach.reach()),
+        guessed: offline::guesses(&world, &query, reach.reach()),
         list: flags.list.then(|| reach.reach()),
     };
     let summary = describe(&query, &reach, corners);
@@ -97,7 +102,7 @@ pub(super) fn run(flags: &Flags) -> Result<(), Failure> {
         let query = flags.to.map_or(query.clone(), |to| query.between(flags.from, to));
         picture::of_reach(&mut world, &query, &reach, route.as_ref(), &summary, file)?;
     }
-    inquiry::finish(world, &content)
+    offline::finish(world, &content)
 }
 
 fn describe(query: &Query, reach: &Answer, bounds: Option<(Cell, Cell)>) -> String {

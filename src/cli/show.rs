@@ -19,7 +19,7 @@ pub(super) fn run(loader: Loader, code: &str, as_json: bool) -> Result<(), Failu
     let errors =
         report.errors().filter(bears_on_it).inspect(|problem| tell("error", problem)).count();
     if shown.is_empty() {
-        return Err(Failure::Verdict(format!("no mod defines a block or a creature {code:?}")));
+        return Err(Failure::Message(format!("no mod defines a block or a creature {code:?}")));
     }
     for (code, json, patches) in shown.iter().take(if as_json { usize::MAX } else { MAX_SHOWN }) {
         if as_json {
@@ -41,7 +41,7 @@ pub(super) fn run(loader: Loader, code: &str, as_json: bool) -> Result<(), Failu
         )?;
     }
     if errors > 0 {
-        Err(Failure::Verdict(format!("the check found {errors} errors")))
+        Err(Failure::Message(format!("the check found {errors} errors")))
     } else {
         Ok(())
     }

@@ -30,7 +30,7 @@ impl Signals {
     fn listen(&self, log: Log) -> io::Result<()> {
         use signal_hook::consts::{SIGHUP, SIGXFSZ};
 
-        // Caught, a file size limit fails the write instead of killing the process.
+        // With SIGXFSZ caught, passing a file size limit fails the write instead of killing the process.
         let mut caught = signal_hook::iterator::Signals::new([SIGHUP, SIGINT, SIGTERM, SIGXFSZ])?;
         let server = self.server.clone();
         std::thread::Builder::new().name("signals".into()).spawn(move || {

@@ -5,13 +5,14 @@ use std::io::{self, Write};
 use clap::Args;
 use serde_json::json;
 
-use super::inquiry::{self, WorldFlags, position};
+use super::offline::{self, WorldFlags, position};
 use super::{Failure, write_json};
-use crate::mods::{BodyOptions, Query};
+use crate::formats::default_body;
+use crate::query::{BodyOptions, Query};
 use crate::world::Cell;
 
 #[derive(Args)]
-pub(super) struct Flags {
+pub(super) struct StanceFlags {
     #[command(flatten)]
     world: WorldFlags,
     /// The cell to look around
@@ -27,13 +28,16 @@ pub(super) struct Flags {
     body: BodyOptions,
 }
 
-pub(super) fn run(flags: &Flags) -> Result<(), Failure> {
-    let (content, &Flags { near, radius, .. }) = (flags.world.mods.load()?, flags);
-    let query = Query::default().with_body(&flags.body, &content).map_err(Failure::Usage)?;
-    let (body, mut world) = (query.request.body, flags.world.open(&content, &flags.body)?);
+pub(super) fn run(flags: &StanceFlags) -> Result<(), Failure> {
+    let StanceFlags { near, radius, .. } = *flags;
+    let content = flags.world.mods.load_for(flags.body.creature.as_deref())?;
+    let mut world = flags.world.open(&content, &flags.body)?;
+    let query = Query::new(default_body(world.store()))
+        .with_body(&flags.body, &content)
+        .map_err(Failure::Usage)?;
+    let body = query.request.body;
     let shifted = |by| Cell::new(near.x.saturating_add(by), near.y, near.z.saturating_add(by));
-    world.load(shifted(-radius - body.cells()), shifted(radius + body.cells()))?;
-    world.map().prepare(body);
+    world.load_area(shifted(-radius - body.cells()), shifted(radius + body.cells()))?;
 
     let [x, _, z] = near.centre();
     let stance = world.pin().closest_stance(&body, [x, near.y.into(), z], radius.into());
@@ -43,5 +47,5 @@ pub(super) fn run(flags: &Flags) -> Result<(), Failure> {
         Some(stance) => writeln!(out, "{}", position(stance))?,
         None => writeln!(out, "the {} has no stance within {radius} of {near}", query.subject())?,
     }
-    inquiry::finish(world, &content)
+    offline::finish(world, &content)
 }

@@ -2,28 +2,30 @@
 
 use std::collections::BTreeMap;
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Subcommand;
 use serde::Serialize;
 
 use super::mod_flags::ModFlags;
-use super::progress::Progress;
-use super::{Failure, tell, write_json};
-use crate::json::InputError;
+use super::{Failure, salvage, tell, write_json};
+use crate::formats::{Census, open_store};
+use crate::input::InputError;
 use crate::mods::Content;
-use crate::world::store::{self, ChunkStore};
-use crate::world::{Block, Blocks, Cell, Census};
+use crate::util::ProgressMeter;
+use crate::world::store::ChunkStore;
+use crate::world::{Block, Cell, ChunkPos};
 
 const COMMONEST_SHOWN: usize = 15;
 const FAULTS_SHOWN: usize = 20;
 
 #[derive(Subcommand)]
-pub(super) enum Command {
+pub(super) enum WorldCommand {
     /// The format, the bounds and the blocks of a world
+    #[command(override_usage = "stratum-host world info [OPTIONS] <WORLD>")]
     Info {
         /// A Vintage Story save or schematic, a Minecraft world or .schem, or a Moving AI map
-        world: PathBuf,
+        world: Option<PathBuf>,
         /// Also name the block in this cell; repeatable
         #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true)]
         at: Vec<Cell>,
@@ -33,10 +35,17 @@ pub(super) enum Command {
         #[command(flatten)]
         mods: ModFlags,
     },
+    /// Copy what can still be read of a damaged save into a new one
+    Salvage {
+        /// The damaged save, which is only read
+        save: PathBuf,
+        /// The new save, which must not exist
+        new: PathBuf,
+    },
 }
 
 #[derive(Serialize)]
-struct Info<'a> {
+struct WorldInfo<'a> {
     format: &'a str,
     bounds: [i32; 6],
     blocks: &'a BTreeMap<String, u64>,
@@ -48,10 +57,25 @@ struct Info<'a> {
     errors: Vec<String>,
 }
 
-pub(super) fn run(Command::Info { world, at, json, mods }: &Command) -> Result<(), Failure> {
+pub(super) fn run(command: &WorldCommand) -> Result<(), Failure> {
+    match command {
+        WorldCommand::Info { world, at, json, mods } => {
+            let mut mods = mods.clone();
+            // In `--addModPath DIR WORLD`, the flag has taken the world too.
+            let has_spare = mods.mod_paths.len() > 1;
+            let world = world.clone().or_else(|| mods.mod_paths.pop_if(|_| has_spare));
+            let world =
+                world.ok_or_else(|| Failure::Usage("name a world: world info WORLD".into()))?;
+            info(&world, at, *json, &mods)
+        }
+        WorldCommand::Salvage { save, new } => salvage::run(save, new),
+    }
+}
+
+fn info(world: &Path, at: &[Cell], json: bool, mods: &ModFlags) -> Result<(), Failure> {
     let content = mods.load()?;
-    let store = store::open(world, &content)?;
-    let mut progress = Progress::new("Reading chunks", Some(store.chunks().count() as u64));
+    let store = open_store(world, &content)?;
+    let mut progress = ProgressMeter::new("Reading chunks", Some(store.chunks().count() as u64));
     let census = Census::take(&*store, &content, || progress.step());
     drop(progress);
     let Some((min, max)) = census.bounds else {
@@ -64,7 +88,7 @@ pub(super) fn run(Command::Info { world, at, json, mods }: &Command) -> Result<(
     let found: Vec<_> = at.iter().map(|cell| block_at(&*store, *cell, &content)).collect();
     let blocks = found.iter().map(|block| block.as_ref().ok()?.as_ref());
     let spawn = store.whole().is_none().then(|| store.spawn(&content));
-    let info = Info {
+    let info = WorldInfo {
         format: store.format(),
         bounds: [min.x, min.y, min.z, max.x, max.y, max.z],
         blocks: &census.blocks,
@@ -75,7 +99,7 @@ pub(super) fn run(Command::Info { world, at, json, mods }: &Command) -> Result<(
         errors: census.faults.iter().map(InputError::to_string).collect(),
     };
     let out = &mut io::stdout().lock();
-    if *json {
+    if json {
         write_json(out, &info)?;
     } else {
         writeln!(out, "{}, from {min} to {max}", info.format)?;
@@ -104,7 +128,7 @@ fn block_at(
     cell: Cell,
     content: &Content,
 ) -> Result<Option<Block>, InputError> {
-    let chunk = store.read(Blocks::chunk_of(cell.x, cell.z), content)?;
+    let chunk = store.read(ChunkPos::of(cell), content)?;
     let block = chunk.as_ref().and_then(|chunk| Some(chunk.section(cell.y)?.get(cell)));
     Ok(block.filter(|block| !block.is_outside()).cloned())
 }
@@ -116,7 +140,7 @@ fn report_faults(census: &Census) -> Result<(), Failure> {
     if faults.is_empty() {
         return Ok(());
     }
-    Err(Failure::Verdict(format!(
+    Err(Failure::Message(format!(
         "{unreadable_chunks} chunks of 16 × 16 columns cannot be read{more}; {chunks} are sound"
     )))
 }

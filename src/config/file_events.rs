@@ -1,6 +1,6 @@
-//! Hears of changes in folders, and says when the editor has had time to finish.
+//! Watches folders for changes, and waits a moment after one, so that an editor can finish saving.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
@@ -16,17 +16,17 @@ const POLL: Duration = Duration::from_secs(1);
 pub(crate) struct FileEvents {
     watcher: Option<RecommendedWatcher>,
     watched: Vec<PathBuf>,
-    signal: Arc<Signal>,
+    signal: Arc<ChangeSignal>,
     read_at: Option<Instant>,
 }
 
 #[derive(Default)]
-pub(crate) struct Signal {
+pub(crate) struct ChangeSignal {
     waker: OnceLock<Waker>,
-    stirred: AtomicBool,
+    changed: AtomicBool,
 }
 
-impl Signal {
+impl ChangeSignal {
     pub(crate) fn attach(&self, waker: Waker) {
         self.waker.get_or_init(|| waker);
     }
@@ -39,15 +39,12 @@ impl Signal {
 }
 
 impl FileEvents {
-    /// An event counts if it names a path that `matters`, or none, or is an error.
-    pub(crate) fn new(matters: fn(&Path) -> bool) -> Self {
-        let signal = Arc::<Signal>::default();
+    /// Every event counts, and so does an error: swapping a symbolic link may not name the file.
+    pub(crate) fn new() -> Self {
+        let signal = Arc::<ChangeSignal>::default();
         let notified = signal.clone();
-        let on_event = move |event: notify::Result<notify::Event>| {
-            let paths = event.map(|event| event.paths).unwrap_or_default();
-            if (paths.is_empty() || paths.iter().any(|path| matters(path)))
-                && !notified.stirred.swap(true, Ordering::AcqRel)
-            {
+        let on_event = move |_: notify::Result<notify::Event>| {
+            if !notified.changed.swap(true, Ordering::AcqRel) {
                 notified.wake();
             }
         };
@@ -61,11 +58,11 @@ impl FileEvents {
         Self { watcher, watched: Vec::new(), signal, read_at: None }
     }
 
-    pub(crate) fn signal(&self) -> &Arc<Signal> {
+    pub(crate) fn signal(&self) -> &Arc<ChangeSignal> {
         &self.signal
     }
 
-    /// Give it folders, not files: saving by rename orphans a watch on the file.
+    /// Replaces the watched folders. A watch on a file would be lost when it is saved by rename.
     pub(crate) fn watch(&mut self, folders: Vec<PathBuf>, mode: RecursiveMode) {
         if let Some(watcher) = &mut self.watcher {
             for old in self.watched.iter().filter(|folder| !folders.contains(folder)) {
@@ -81,19 +78,21 @@ impl FileEvents {
         self.watched = folders;
     }
 
-    /// Whether it is time to read. `changed_unheard` can report a change that sent no event.
+    /// Whether a change has been noticed, long enough ago to read the files now. `changed_unheard`
+    /// looks for a change that sent no event.
     pub(crate) fn have_settled(&mut self, changed_unheard: impl FnOnce() -> bool) -> bool {
         if self.read_at.take_if(|due| *due <= Instant::now()).is_some() {
-            self.signal.stirred.store(false, Ordering::Release);
+            self.signal.changed.store(false, Ordering::Release);
             return true;
         } else if self.read_at.is_none()
-            && (self.signal.stirred.load(Ordering::Acquire) || changed_unheard())
+            && (self.signal.changed.load(Ordering::Acquire) || changed_unheard())
         {
             self.read_at = Some(Instant::now() + SETTLE);
         }
         false
     }
 
+    /// How long the thread may sleep before it asks again.
     pub(crate) fn next_look(&self) -> Duration {
         self.read_at.map_or(POLL, |due| due.saturating_duration_since(Instant::now()))
     }

@@ -1,42 +1,52 @@
-//! The main file and its sidecar, read together, with what has been said about them so far.
+//! The main file and its sidecar, read together, and what has been reported about them so far.
 
 use std::collections::HashSet;
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use super::read::{MAX_FILE_MB, Reading};
+use super::read::{MAX_FILE_MB, ParsedConfig};
 use super::{Assignment, Config};
-use crate::json::{self, InputError};
+use crate::input::{self, InputError};
 
 const SIDECAR: &str = "stratum-performance.json";
+const SIDECAR_SECTION: &str = "Performance.";
 
 pub(crate) struct ConfigFiles {
     main: PathBuf,
     sidecar: PathBuf,
     pub(crate) config: Config,
     /// What the last read found, so that the same content is not reported twice.
-    texts: Option<Texts>,
+    contents: Option<FileContents>,
+    /// The keys that do not apply here, and that have been listed once.
     listed_unused: HashSet<String>,
 }
 
 #[derive(Clone, PartialEq)]
-struct Texts {
-    main: Result<Option<String>, InputError>,
-    sidecar: Result<Option<String>, InputError>,
+struct FileContents {
+    main: Result<Option<Vec<u8>>, InputError>,
+    sidecar: Result<Option<Vec<u8>>, InputError>,
 }
 
 /// What a valid read changed, and what the operator should hear.
 #[derive(Default)]
-pub(crate) struct Report {
+pub(crate) struct ConfigReport {
     pub(crate) changes: Vec<String>,
     pub(crate) warnings: Vec<InputError>,
     pub(crate) unused: Vec<String>,
 }
 
-fn text_of(path: &Path) -> Result<Option<String>, InputError> {
-    let bytes = path.exists().then(|| json::read_bytes(path, MAX_FILE_MB)).transpose()?;
-    Ok(bytes.as_deref().map(json::decode))
+/// Why a read was refused, with the warnings about the same files.
+#[derive(Debug)]
+pub(crate) struct ConfigFaults {
+    /// Never empty.
+    pub(crate) errors: Vec<InputError>,
+    pub(crate) warnings: Vec<InputError>,
+}
+
+/// `None` if there is no such file.
+fn content_of(path: &Path) -> Result<Option<Vec<u8>>, InputError> {
+    path.exists().then(|| input::read_bytes(path, MAX_FILE_MB)).transpose()
 }
 
 fn create(path: &Path) -> std::io::Result<()> {
@@ -48,7 +58,7 @@ fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-impl Report {
+impl ConfigReport {
     pub(crate) fn log(&self) {
         self.changes.iter().for_each(|change| log::info!("{change}"));
         self.warnings.iter().for_each(|warning| log::warn!("{warning}"));
@@ -61,34 +71,40 @@ impl Report {
     }
 }
 
+impl ConfigFaults {
+    /// Logs all but the first error, which is returned.
+    pub(crate) fn into_first(mut self) -> InputError {
+        let first = self.errors.remove(0);
+        self.warnings.iter().for_each(|warning| log::warn!("{warning}"));
+        self.errors.iter().for_each(|error| log::error!("{error}"));
+        first
+    }
+}
+
 impl ConfigFiles {
     /// Reads the config at start-up. A missing main file is created, with comments.
-    pub(crate) fn open(main: &Path) -> Result<(Self, Report), InputError> {
+    pub(crate) fn open(main: &Path) -> Result<(Self, ConfigReport), InputError> {
         if !main.exists() {
             create(main).map_err(|error| {
                 InputError::new(main.display(), format!("cannot be created: {error}"))
             })?;
             log::info!("Created {} with the default settings", main.display());
         }
-        Self::read(main).map_err(|mut errors| {
-            let first = errors.remove(0);
-            errors.iter().for_each(|error| log::error!("{error}"));
-            first
-        })
+        Self::read(main).map_err(ConfigFaults::into_first)
     }
 
-    /// Reads the config without creating anything. A list of errors is never empty.
-    pub(crate) fn read(main: &Path) -> Result<(Self, Report), Vec<InputError>> {
+    /// Reads the config without creating anything.
+    pub(crate) fn read(main: &Path) -> Result<(Self, ConfigReport), ConfigFaults> {
         let sidecar = main.with_file_name(SIDECAR);
         let mut files = Self {
             main: main.into(),
             sidecar,
             config: Config::default(),
-            texts: None,
+            contents: None,
             listed_unused: HashSet::new(),
         };
         let report = files.reload()?;
-        Ok((files, Report { changes: Vec::new(), ..report }))
+        Ok((files, ConfigReport { changes: Vec::new(), ..report }))
     }
 
     /// The folders in which a change can happen: the files' own, and those that links lead to.
@@ -102,68 +118,82 @@ impl ConfigFiles {
         folders
     }
 
-    fn read_texts(&self) -> Texts {
-        Texts { main: text_of(&self.main), sidecar: text_of(&self.sidecar) }
+    fn read_contents(&self) -> FileContents {
+        FileContents { main: content_of(&self.main), sidecar: content_of(&self.sidecar) }
     }
 
     /// Whether either file differs from what the last reload saw.
     pub(super) fn have_changed(&self) -> bool {
-        self.texts.as_ref() != Some(&self.read_texts())
+        self.contents.as_ref() != Some(&self.read_contents())
     }
 
     /// Takes the files' settings if all of them are valid, and otherwise keeps those in force.
-    pub(super) fn reload(&mut self) -> Result<Report, Vec<InputError>> {
-        let reading = self.read_both().map_err(|error| vec![error])?;
-        if !reading.errors.is_empty() {
-            return Err(reading.errors);
+    pub(super) fn reload(&mut self) -> Result<ConfigReport, ConfigFaults> {
+        let parsed = self.read_both().unwrap_or_else(ParsedConfig::refused);
+        if !parsed.errors.is_empty() {
+            return Err(ConfigFaults { errors: parsed.errors, warnings: parsed.warnings });
         }
-        let Reading { config, warnings, mut unused, .. } = reading;
+        let ParsedConfig { config, warnings, mut unused, .. } = parsed;
         unused.retain(|key| self.listed_unused.insert(key.clone()));
         let changes = self.config.changes_to(&config);
         self.config = config;
-        Ok(Report { changes, warnings, unused })
+        Ok(ConfigReport { changes, warnings, unused })
     }
 
-    fn read_both(&mut self) -> Result<Reading, InputError> {
-        let texts = self.read_texts();
-        let in_force = self.texts.replace(texts.clone()).map(|_| &self.config);
-        let read = |text: &str, path: &Path, prefix| {
-            let (root, repeats) = json::parse_noting_repeats(text, &path.display().to_string())
-                .map_err(|error| match in_force {
-                    Some(_) => error.followed_by("keeping the settings in force"),
-                    None => error,
-                })?;
-            let mut reading = Reading::of(&root, prefix, in_force);
-            reading.warnings.extend(repeats);
-            Ok::<_, InputError>(reading)
+    fn read_both(&mut self) -> Result<ParsedConfig, InputError> {
+        let contents = self.read_contents();
+        let is_first_read = self.contents.replace(contents.clone()).is_none();
+        let in_force = (!is_first_read).then_some(&self.config);
+        let main = match contents.main? {
+            Some(bytes) => bytes,
+            None if is_first_read => b"{}".into(),
+            None => {
+                let cause = "is missing; keeping the settings in force";
+                return Err(InputError::new(self.main.display(), cause));
+            }
         };
-        let missing =
-            || InputError::new(self.main.display(), "is missing; keeping the settings in force");
-        let main = texts.main?.or(in_force.is_none().then(|| "{}".into())).ok_or_else(missing)?;
-        let reading = read(&main, &self.main, "")?;
-        Ok(match texts.sidecar? {
-            Some(text) => overridden(reading, read(&text, &self.sidecar, "Performance.")?),
-            None => reading,
+        let main = parse_file(&main, &self.main, "", in_force);
+        Ok(match contents.sidecar {
+            Ok(None) => main,
+            Ok(Some(bytes)) => {
+                overridden(main, parse_file(&bytes, &self.sidecar, SIDECAR_SECTION, in_force))
+            }
+            Err(error) => overridden(main, ParsedConfig::refused(error)),
         })
     }
 
     /// Writes a value into the file that decides it.
     pub(super) fn assign(&self, assignment: &Assignment) -> Result<&Path, InputError> {
-        let (path, prefix) = match "Performance." {
-            section if assignment.key.path.starts_with(section) && self.sidecar.exists() => {
-                (&self.sidecar, section)
-            }
-            _ => (&self.main, ""),
-        };
-        assignment.write_to(path, prefix).map(|()| path.as_path())
+        let in_sidecar = assignment.key.path.starts_with(SIDECAR_SECTION) && self.sidecar.exists();
+        let (path, prefix) =
+            if in_sidecar { (&self.sidecar, SIDECAR_SECTION) } else { (&self.main, "") };
+        assignment.write_to(path, prefix)?;
+        Ok(path)
     }
 }
 
+/// `prefix` and `in_force` are as for [`ParsedConfig::of`].
+fn parse_file(bytes: &[u8], path: &Path, prefix: &str, in_force: Option<&Config>) -> ParsedConfig {
+    let file = path.display().to_string();
+    let (text, bad_bytes) = input::decode_file(bytes, &file);
+    let (mut parsed, warnings) = match input::parse_with_warnings(&text, &file) {
+        Ok((root, warnings)) => (ParsedConfig::of(&root, prefix, in_force), warnings),
+        Err(error) if in_force.is_none() => (ParsedConfig::refused(error), Vec::new()),
+        Err(error) => {
+            (ParsedConfig::refused(error.followed_by("keeping the settings in force")), Vec::new())
+        }
+    };
+    parsed.warnings.extend(warnings.into_iter().chain(bad_bytes));
+    parsed
+}
+
 /// The sidecar replaces the whole of `Performance`, so the keys that it lacks take defaults.
-fn overridden(mut main: Reading, mut sidecar: Reading) -> Reading {
+fn overridden(mut main: ParsedConfig, mut sidecar: ParsedConfig) -> ParsedConfig {
     sidecar.config.thread_report_ms = main.config.thread_report_ms;
     sidecar.config.world = main.config.world.clone();
-    for (key, node) in &main.given {
+    // After an error the values are not those that were meant, so they are not compared.
+    let is_valid = main.errors.is_empty() && sidecar.errors.is_empty();
+    for (key, node) in main.given.iter().filter(|_| is_valid) {
         let (written, in_force) = (key.value(&main.config), key.value(&sidecar.config));
         if written != in_force {
             let cause = format!(

@@ -24,9 +24,7 @@ pub(crate) fn read_and_set(parts: &[&[u8]], scratch: &Path) {
     let typed = String::from_utf8_lossy(typed);
     let (key, value) = typed.split_once(' ').unwrap_or_default();
     let Ok(assignment) = Assignment::new(key, value) else { return };
-    if let Err(error) = files.assign(&assignment) {
-        return assert!(error.cause().contains("not text"), "a valid file was refused: {error}");
-    }
+    files.assign(&assignment).expect("a valid file can be edited");
     let changes = files.reload().expect("an edit leaves the files valid").changes;
     assert!(changes.iter().all(|change| change.starts_with(assignment.key.path)), "{changes:?}");
     assert_eq!(assignment.key.value(&files.config).to_string(), assignment.value);

@@ -1,5 +1,7 @@
 //! Every setting: its name in the file, its range, its comment, and where its value goes.
 
+use std::time::Duration;
+
 use serde_json::{Value, json};
 
 use crate::entity::CreatureSettings;
@@ -15,23 +17,30 @@ pub(crate) struct Config {
     pub(crate) creatures: CreatureSettings,
     pub(crate) world: WorldSettings,
     pub(crate) thread_report_ms: u32,
+    pub(crate) report_idle_threads: bool,
 }
 
 impl Default for Config {
     fn default() -> Self {
-        let (pathfinding, navigation, creatures, world) = Default::default();
-        Self { pathfinding, navigation, creatures, world, thread_report_ms: 2000 }
+        Self {
+            pathfinding: PathfindingSettings::default(),
+            navigation: NavSettings::default(),
+            creatures: CreatureSettings::default(),
+            world: WorldSettings::default(),
+            thread_report_ms: 2000,
+            report_idle_threads: false,
+        }
     }
 }
 
-pub(super) struct Key {
+pub(super) struct ConfigKey {
     pub(super) path: &'static str,
-    pub(super) field: Field,
+    pub(super) field: KeyField,
     pub(super) comment: &'static str,
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Field {
+pub(super) enum KeyField {
     Flag(fn(&mut Config) -> &mut bool),
     /// From 0 up to the given limit.
     Count(fn(&mut Config) -> &mut u32, u32),
@@ -39,90 +48,108 @@ pub(super) enum Field {
 
 const ANY: u32 = i32::MAX as u32;
 
-pub(super) const KEYS: &[Key] = &[
-    Key {
+pub(super) const KEYS: &[ConfigKey] = &[
+    ConfigKey {
         path: "Performance.Pathfinding.Async",
-        field: Field::Flag(|config| &mut config.pathfinding.use_async),
+        field: KeyField::Flag(|config| &mut config.pathfinding.use_async),
         comment: "false leaves the one thread ai-pathfinding.",
     },
-    Key {
+    ConfigKey {
         path: "Performance.Pathfinding.WorkerThreads",
-        field: Field::Count(|config| &mut config.pathfinding.worker_threads, 256),
+        field: KeyField::Count(|config| &mut config.pathfinding.worker_threads, 256),
         comment: "Pathfinding threads. 0 is half the cores, and at least 2.",
     },
-    Key {
+    ConfigKey {
         path: "Performance.Pathfinding.MaxQueued",
-        field: Field::Count(|config| &mut config.pathfinding.max_queued, ANY),
+        field: KeyField::Count(|config| &mut config.pathfinding.max_queued, ANY),
         comment: "The most tasks that wait. 0 is no cap.",
     },
-    Key {
+    ConfigKey {
         path: "Performance.Pathfinding.MaxTaskAgeMs",
-        field: Field::Count(|config| &mut config.pathfinding.max_task_age_ms, ANY),
+        field: KeyField::Count(|config| &mut config.pathfinding.max_task_age_ms, ANY),
         comment: "A task that has waited longer is dropped. 0 is never.",
     },
-    Key {
+    ConfigKey {
         path: "Performance.Pathfinding.PriorityEnabled",
-        field: Field::Flag(|config| &mut config.pathfinding.priority_enabled),
+        field: KeyField::Flag(|config| &mut config.pathfinding.priority_enabled),
         comment: "Under pressure, serve creatures near players first.",
     },
-    Key {
+    ConfigKey {
         path: "Performance.Pathfinding.PriorityQueueThreshold",
-        field: Field::Count(|config| &mut config.pathfinding.priority_queue_threshold, ANY),
+        field: KeyField::Count(|config| &mut config.pathfinding.priority_queue_threshold, ANY),
         comment: "Pressure begins at this many waiting tasks. 0 is half of MaxQueued.",
     },
-    Key {
+    ConfigKey {
         path: "Performance.Pathfinding.FarTaskDistanceBlocks",
-        field: Field::Count(|config| &mut config.pathfinding.far_task_distance_blocks, ANY),
+        field: KeyField::Count(|config| &mut config.pathfinding.far_task_distance_blocks, ANY),
         comment: "A task is far beyond this distance from every player. 0 is never.",
     },
-    Key {
+    ConfigKey {
         path: "Performance.Pathfinding.DropFarTasksUnderPressure",
-        field: Field::Flag(|config| &mut config.pathfinding.drop_far_tasks_under_pressure),
+        field: KeyField::Flag(|config| &mut config.pathfinding.drop_far_tasks_under_pressure),
         comment: "Under pressure, drop far tasks.",
     },
-    Key {
+    ConfigKey {
+        path: "Performance.Pathfinding.ModSharePercent",
+        field: KeyField::Count(|config| &mut config.pathfinding.mod_share_percent, 100),
+        comment: "A mod's tasks beyond this part of MaxQueued are served last and dropped first. 0 is off.",
+    },
+    ConfigKey {
         path: "Performance.Pathfinding.FailureCooldownAfterFailures",
-        field: Field::Count(|config| &mut config.pathfinding.failure_cooldown_after_failures, 100),
+        field: KeyField::Count(
+            |config| &mut config.pathfinding.failure_cooldown_after_failures,
+            100,
+        ),
         comment: "A creature stops asking after this many searches in a row find no path. 0 is never.",
     },
-    Key {
+    ConfigKey {
         path: "Performance.Pathfinding.FailureCooldownMs",
-        field: Field::Count(|config| &mut config.pathfinding.failure_cooldown_ms, 60_000),
+        field: KeyField::Count(|config| &mut config.pathfinding.failure_cooldown_ms, 60_000),
         comment: "How long it stops for.",
     },
-    Key {
+    ConfigKey {
         path: "Performance.Navigation.UseAsyncIterations",
-        field: Field::Flag(|config| &mut config.navigation.use_async_iterations),
+        field: KeyField::Flag(|config| &mut config.navigation.use_async_iterations),
         comment: "false rebuilds the map inside the tick, so that an edit shows at once.",
     },
-    Key {
+    ConfigKey {
+        path: "Performance.Navigation.CacheMb",
+        field: KeyField::Count(|config| &mut config.navigation.cache_mb, 65_536),
+        comment: "The most memory for precomputed moves and landmarks, which only make searches faster. 0 is none.",
+    },
+    ConfigKey {
         path: "Performance.Creatures.ActiveDistanceBlocks",
-        field: Field::Count(|config| &mut config.creatures.active_distance_blocks, ANY),
+        field: KeyField::Count(|config| &mut config.creatures.active_distance_blocks, ANY),
         comment: "Creatures farther than this from every player are inactive. 0 is never.",
     },
-    Key {
+    ConfigKey {
         path: "World.SaveIntervalSeconds",
-        field: Field::Count(|config| &mut config.world.save_interval_seconds, 86_400),
+        field: KeyField::Count(|config| &mut config.world.save_interval_seconds, 86_400),
         comment: "How often the world is saved. 0 turns the timer off.",
     },
-    Key {
+    ConfigKey {
         path: "World.LoadDistanceBlocks",
-        field: Field::Count(|config| &mut config.world.load_distance_blocks, 1024),
+        field: KeyField::Count(|config| &mut config.world.load_distance_blocks, 1024),
         comment: "Land this near to a player is kept loaded.",
     },
-    Key {
+    ConfigKey {
         path: "World.UnloadAfterSeconds",
-        field: Field::Count(|config| &mut config.world.unload_after_seconds, 3600),
+        field: KeyField::Count(|config| &mut config.world.unload_after_seconds, 3600),
         comment: "Land that nobody has needed for this long is unloaded.",
     },
-    Key {
+    ConfigKey {
         path: "Logging.ThreadReportMs",
-        field: Field::Count(|config| &mut config.thread_report_ms, ANY),
+        field: KeyField::Count(|config| &mut config.thread_report_ms, ANY),
         comment: "How often each thread logs its ticks. 0 is never.",
+    },
+    ConfigKey {
+        path: "Logging.ReportIdleThreads",
+        field: KeyField::Flag(|config| &mut config.report_idle_threads),
+        comment: "true has every thread log its ticks, also with nothing to say. Pathfinding threads always do.",
     },
 ];
 
-impl Key {
+impl ConfigKey {
     /// The one key that a dotted path, or the end of one, names in any letter case.
     pub(super) fn named(path: &str) -> Result<&'static Self, String> {
         let wanted = format!(".{}", path.to_lowercase());
@@ -136,19 +163,24 @@ impl Key {
 
     pub(super) fn value(&self, config: &Config) -> Value {
         match self.field {
-            Field::Flag(field) => json!(field(&mut config.clone())),
-            Field::Count(field, _) => json!(field(&mut config.clone())),
+            KeyField::Flag(field) => json!(field(&mut config.clone())),
+            KeyField::Count(field, _) => json!(field(&mut config.clone())),
         }
     }
 }
 
 impl Config {
+    /// How often each thread logs its ticks. Zero is never.
+    pub(crate) fn thread_report_interval(&self) -> Duration {
+        Duration::from_millis(self.thread_report_ms.into())
+    }
+
     /// Spelt and nested as in the file.
     pub(crate) fn to_json(&self) -> Value {
         let mut root = Value::Null;
         for key in KEYS {
-            *key.path.split('.').fold(&mut root, |object, name| &mut object[name]) =
-                key.value(self);
+            let slot = key.path.split('.').fold(&mut root, |object, name| &mut object[name]);
+            *slot = key.value(self);
         }
         root
     }

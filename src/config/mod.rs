@@ -16,7 +16,7 @@ mod watcher;
 mod write;
 
 pub(crate) use file_events::FileEvents;
-pub(crate) use files::ConfigFiles;
+pub(crate) use files::{ConfigFaults, ConfigFiles};
 pub(crate) use keys::Config;
 pub(crate) use schema::schema;
 pub(crate) use server_config::ServerConfig;

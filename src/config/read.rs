@@ -1,9 +1,9 @@
-//! From one file's JSON to checked settings, with a word on everything that was not used.
+//! From one file's JSON to checked settings, with a warning or a note for each key not used.
 
-use super::keys::{Config, Field, KEYS, Key, likely_key};
-use crate::json::{InputError, Node};
+use super::keys::{Config, ConfigKey, KEYS, KeyField, likely_key};
+use crate::input::{InputError, JsonNode};
 
-/// The file is compared once a second, and each of its keys may draw a warning.
+/// Small, because the file is read again every second to see whether it has changed.
 pub(super) const MAX_FILE_MB: u64 = 1;
 
 /// Sections of a real Stratum config. They are listed once, and draw no warning.
@@ -15,32 +15,37 @@ const STRATUM_KEYS: &str = "ConfigVersion Diagnostics UpdateChecker Hardening Pa
     EventTick EntityCollisions BlockEntityInit TimerResolution Join AdaptiveRadius ItemCleanup Restart Network";
 
 #[derive(Default)]
-pub(super) struct Reading {
+pub(super) struct ParsedConfig {
     pub(super) config: Config,
-    /// With any, the config is not to be used.
+    /// If there are any, `config` must not be used.
     pub(super) errors: Vec<InputError>,
     pub(super) warnings: Vec<InputError>,
     /// Keys that do not apply here.
     pub(super) unused: Vec<String>,
     /// Each key that the file sets, and where.
-    pub(super) given: Vec<(&'static Key, Node)>,
+    pub(super) given: Vec<(&'static ConfigKey, JsonNode)>,
 }
 
-impl Reading {
+impl ParsedConfig {
     /// Reads a file whose top level is the section `prefix`: empty, or a name and a dot.
     /// `in_force` is what an error says the server keeps.
-    pub(super) fn of(root: &Node, prefix: &str, in_force: Option<&Config>) -> Self {
-        let mut reading = Self::default();
-        reading.section(root, prefix, in_force);
-        reading
+    pub(super) fn of(root: &JsonNode, prefix: &str, in_force: Option<&Config>) -> Self {
+        let mut parsed = Self::default();
+        parsed.section(root, prefix, in_force);
+        parsed
     }
 
-    fn section(&mut self, object: &Node, prefix: &str, in_force: Option<&Config>) {
+    /// For a file that cannot be read at all.
+    pub(super) fn refused(error: InputError) -> Self {
+        Self { errors: vec![error], ..Self::default() }
+    }
+
+    fn section(&mut self, object: &JsonNode, prefix: &str, in_force: Option<&Config>) {
         self.errors
             .extend(object.expect_object(prefix.strip_suffix('.').unwrap_or("the file")).err());
         for (name, node) in object.members().filter(|(name, _)| *name != "$schema") {
             let path = format!("{prefix}{}", name.trim());
-            let as_section = |key: &Key| {
+            let as_section = |key: &ConfigKey| {
                 key.path
                     .get(..=path.len())
                     .filter(|start| start.eq_ignore_ascii_case(&format!("{path}.")))
@@ -67,14 +72,14 @@ impl Reading {
         }
     }
 
-    fn set(&mut self, key: &'static Key, node: &Node) -> Result<(), InputError> {
+    fn set(&mut self, key: &'static ConfigKey, node: &JsonNode) -> Result<(), InputError> {
         if self.given.iter().any(|(earlier, _)| earlier.path == key.path) {
             self.warnings.push(node.error(format!("{} is set twice; the last counts", key.path)));
         }
         self.given.push((key, node.clone()));
         match key.field {
-            Field::Flag(field) => *field(&mut self.config) = node.read(key.path)?,
-            Field::Count(field, max) => {
+            KeyField::Flag(field) => *field(&mut self.config) = node.read(key.path)?,
+            KeyField::Count(field, max) => {
                 let written: i64 = node.read(key.path)?;
                 let value = written.clamp(0, max.into());
                 if value != written {
@@ -89,10 +94,11 @@ impl Reading {
         Ok(())
     }
 
-    fn unknown(&mut self, path: String, name: &str, node: &Node) {
+    fn unknown(&mut self, path: String, name: &str, node: &JsonNode) {
         let is_stratum_key =
             STRATUM_KEYS.split_whitespace().any(|key| key.eq_ignore_ascii_case(name));
-        // Stratum gains sections between releases, but no pathfinding keys that could be ignored safely.
+        // An unknown section may belong to a newer Stratum, and is only listed. An unknown key inside
+        // one of this server's sections is more likely a mistake, and draws a warning.
         let is_inside_section = path.matches('.').count() > 1
             || ["Logging.", "World."].iter().any(|own| path.starts_with(own));
         match likely_key(&path).filter(|_| !is_stratum_key) {

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::Config;
-use super::keys::{Field, KEYS};
+use super::keys::{KEYS, KeyField};
 
 pub(crate) fn schema() -> Value {
     let mut root = json!({
@@ -18,13 +18,13 @@ pub(crate) fn schema() -> Value {
             schema = &mut schema["properties"][name];
         }
         *schema = match key.field {
-            Field::Flag(_) => json!({"type": "boolean"}),
-            Field::Count(_, max) => json!({"type": "integer", "minimum": 0, "maximum": max}),
+            KeyField::Flag(_) => json!({"type": "boolean"}),
+            KeyField::Count(_, max) => json!({"type": "integer", "minimum": 0, "maximum": max}),
         };
         schema["default"] = key.value(&Config::default());
         schema["description"] = key.comment.into();
     }
-    // As in the server, an unknown key is a fault only where Stratum has no others.
+    // Unknown keys are refused only inside this server's own sections: a Stratum config has others.
     for section in ["Pathfinding", "Navigation", "Creatures"] {
         root["properties"]["Performance"]["properties"][section]["additionalProperties"] =
             false.into();

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use crate::json::{self, InputError};
+use crate::input::{self, InputError};
 
 const TICK_TIMES_MS: std::ops::RangeInclusive<f64> = 1.0..=1000.0;
 
@@ -22,7 +22,9 @@ impl ServerConfig {
         if !path.exists() {
             return Ok(config);
         }
-        let root = json::parse(&json::read_text(&path)?, &path.display().to_string())?;
+        let text = input::read_text(&path)?;
+        let (root, warnings) = input::parse_with_warnings(&text, &path.display().to_string())?;
+        config.warnings = warnings;
         if let Some(node) = root.expect_object("the file")?.given("TickTime") {
             let millis: f64 = node.read("TickTime")?;
             if !TICK_TIMES_MS.contains(&millis) {

@@ -22,7 +22,9 @@ impl Folder {
                 report.unused,
             ]
             .concat(),
-            Err(errors) => errors.iter().map(ToString::to_string).collect(),
+            Err(faults) => {
+                faults.errors.iter().chain(&faults.warnings).map(ToString::to_string).collect()
+            }
         };
         let folder = format!("{}{}", self.0.path().display(), std::path::MAIN_SEPARATOR);
         lines
@@ -49,13 +51,14 @@ fn a_new_file_has_comments_and_the_defaults_and_no_sidecar() {
 }
 
 #[test]
-fn all_ten_keys_reach_their_fields_in_any_spelling() {
+fn all_pathfinding_keys_reach_their_fields_in_any_spelling() {
     let mut folder = Folder::new();
     let changes = folder.pathfinding(
         "async: false, WORKERTHREADS: '3', MaxQueued: 4, MaxTaskAgeMs: 5, PriorityEnabled: 'False', PriorityQueueThreshold: 6,
-         FarTaskDistanceBlocks: 7, DropFarTasksUnderPressure: false, FailureCooldownAfterFailures: 8, FailureCooldownMs: 9,",
+         FarTaskDistanceBlocks: 7, DropFarTasksUnderPressure: false, FailureCooldownAfterFailures: 8, FailureCooldownMs: 9,
+         modsharepercent: 10,",
     );
-    assert_eq!((changes.len(), changes[1].as_str()), (10, "~WorkerThreads: 0 -> 3"));
+    assert_eq!((changes.len(), changes[1].as_str()), (11, "~WorkerThreads: 0 -> 3"));
     let expected = crate::pathfinding::PathfindingSettings {
         use_async: false,
         worker_threads: 3,
@@ -65,6 +68,7 @@ fn all_ten_keys_reach_their_fields_in_any_spelling() {
         priority_queue_threshold: 6,
         far_task_distance_blocks: 7,
         drop_far_tasks_under_pressure: false,
+        mod_share_percent: 10,
         failure_cooldown_after_failures: 8,
         failure_cooldown_ms: 9,
     };
@@ -211,4 +215,21 @@ fn an_oversized_file_changes_nothing() {
     let told = folder.pathfinding(&"MaxQueued: 1,".repeat(100_000));
     assert_eq!(told, ["stratum.json: is larger than the limit of 1 MB"]);
     assert_eq!(folder.1.config, Config::default());
+}
+
+#[test]
+fn a_file_with_a_bad_byte_loads_with_a_warning_and_set_keeps_the_byte() {
+    let mut folder = Folder::new();
+    let path = folder.0.path().join("stratum.json");
+    let file = |count: &str| {
+        [b"{ // \xC3\xA9\n// caf\xE9\nLogging: {ThreadReportMs: ", count.as_bytes(), b"}}"].concat()
+    };
+    fs::write(&path, file("010")).unwrap();
+    let warnings = folder.1.reload().unwrap().warnings;
+    assert_eq!(folder.1.config.thread_report_ms, 10);
+    assert!(warnings[0].to_string().contains(":3:27: 010 is ambiguous"), "{warnings:?}");
+    assert!(warnings[1].to_string().contains(":2: has bytes that are not UTF-8"), "{warnings:?}");
+
+    folder.1.assign(&Assignment::new("ThreadReportMs", "7").unwrap()).unwrap();
+    assert_eq!(fs::read(&path).unwrap(), file("7"));
 }

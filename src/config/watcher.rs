@@ -7,38 +7,39 @@ use std::time::Duration;
 use notify::RecursiveMode;
 use parking_lot::Mutex;
 
-use super::file_events::Signal;
-use super::{Assignment, Config, ConfigFiles, FileEvents};
+use super::file_events::ChangeSignal;
+use super::{Assignment, Config, ConfigFaults, ConfigFiles, FileEvents};
+use crate::input::InputError;
 use crate::threads::{AsyncServerSystem, Waker};
 
 const MAX_REQUESTS: usize = 256;
 const MAX_ERRORS_SHOWN: usize = 50;
 
-type Reply = Box<dyn FnOnce(Result<String, String>) + Send>;
+type ReloadReply = Box<dyn FnOnce(Result<String, String>) + Send>;
 
 pub(crate) struct ConfigWatcher {
     files: ConfigFiles,
     apply: Box<dyn FnMut(Config) + Send>,
     events: FileEvents,
-    requests: mpsc::Receiver<(Option<Assignment>, Reply)>,
-    trouble: Arc<Mutex<Option<String>>>,
+    requests: mpsc::Receiver<(Option<Assignment>, ReloadReply)>,
+    trouble: Arc<Mutex<Vec<InputError>>>,
 }
 
 /// Asks the `config` thread to reload now, as `/stratum reload` does.
 pub(crate) struct ReloadRequests {
-    sender: mpsc::SyncSender<(Option<Assignment>, Reply)>,
-    signal: Arc<Signal>,
-    trouble: Arc<Mutex<Option<String>>>,
+    sender: mpsc::SyncSender<(Option<Assignment>, ReloadReply)>,
+    signal: Arc<ChangeSignal>,
+    trouble: Arc<Mutex<Vec<InputError>>>,
 }
 
 impl ReloadRequests {
-    /// The first error in the files, for as long as they are not in force.
-    pub(crate) fn trouble(&self) -> Option<String> {
+    /// The errors in the files, for as long as they are not in force.
+    pub(crate) fn trouble(&self) -> Vec<InputError> {
         self.trouble.lock().clone()
     }
 
-    /// An assignment is written to the file first.
-    pub(crate) fn send(&self, assignment: Option<Assignment>, reply: Reply) {
+    /// Asks for a reload. With an assignment, that is written to the file first.
+    pub(crate) fn send(&self, assignment: Option<Assignment>, reply: ReloadReply) {
         match self.sender.try_send((assignment, reply)) {
             Ok(()) => self.signal.wake(),
             Err(TrySendError::Full((_, reply))) => {
@@ -57,11 +58,10 @@ impl ConfigWatcher {
         files: ConfigFiles,
         apply: impl FnMut(Config) + Send + 'static,
     ) -> (Self, ReloadRequests) {
-        // Any event counts: swapping a link may never name the file itself.
-        let (mut events, (sender, requests)) =
-            (FileEvents::new(|_| true), mpsc::sync_channel(MAX_REQUESTS));
+        let mut events = FileEvents::new();
+        let (sender, requests) = mpsc::sync_channel(MAX_REQUESTS);
         events.watch(files.folders(), RecursiveMode::NonRecursive);
-        let (signal, trouble) = (events.signal().clone(), Arc::new(Mutex::new(None)));
+        let (signal, trouble) = (events.signal().clone(), Arc::<Mutex<_>>::default());
         (
             Self { files, apply: Box::new(apply), events, requests, trouble: trouble.clone() },
             ReloadRequests { sender, signal, trouble },
@@ -71,9 +71,10 @@ impl ConfigWatcher {
     fn reload(&mut self) -> Result<String, String> {
         self.events.watch(self.files.folders(), RecursiveMode::NonRecursive);
         let outcome = self.files.reload();
-        let trouble = outcome.as_ref().err().map(|errors| errors[0].to_string());
-        *self.trouble.lock() = trouble;
-        let report = outcome.map_err(|errors| {
+        let errors = outcome.as_ref().err().into_iter().flat_map(|faults| &faults.errors);
+        *self.trouble.lock() = errors.take(MAX_ERRORS_SHOWN).cloned().collect();
+        let report = outcome.map_err(|ConfigFaults { errors, warnings }| {
+            warnings.iter().take(MAX_ERRORS_SHOWN).for_each(|warning| log::warn!("{warning}"));
             let shown =
                 errors.iter().take(MAX_ERRORS_SHOWN).inspect(|error| log::error!("{error}"));
             shown.map(ToString::to_string).collect::<Vec<_>>().join("\n")
@@ -116,6 +117,10 @@ impl AsyncServerSystem for ConfigWatcher {
 
     fn off_thread_interval(&self) -> Duration {
         self.events.next_look()
+    }
+
+    fn has_news(&self, _period: Duration) -> bool {
+        false
     }
 
     fn on_thread_start(&mut self, waker: Waker) {

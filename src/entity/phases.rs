@@ -5,50 +5,48 @@
 
 use std::time::Duration;
 
+use glam::DVec3;
 use slotmap::SlotMap;
 
-use super::agenda::RANGE_CHECK_TICKS;
-use super::ai::{Blow, Senses};
-use super::crowd::Crowd;
+use super::ai::{Effect, TaskContext};
+use super::daylight::light_level;
+use super::movement::{DoorsClosed, MovementContext, Walker};
+use super::navigation::{AnswerContext, NavigatorState};
+use super::spatial_grid::SpatialGrid;
 use super::store::nearest;
-use super::traveller::{Inbox, Phase};
-use super::walking::{DoorsClosed, Terrain};
-use super::{Entities, Entity, Happening, Key};
+use super::wake_schedule::RANGE_CHECK_TICKS;
+use super::{DamageCause, Entities, Entity, EntityEvent, EntityKey};
 use crate::nav::{Iteration, NavMap};
 use crate::pathfinding::{PathQueue, PathfindingSettings};
-use crate::threads::{Laps, prefetch_whole};
-use crate::world::{Block, BlockSource, Cell, EntityId, World};
+use crate::threads::TickProfiler;
+use crate::util::prefetch_whole;
+use crate::world::{Aabb, Block, BlockSource, Cell, EntityId, World};
 
-/// A walker farther than this from every player is moved only once in a few ticks, by all the
-/// steps that are due. Reaching it in memory costs more than a step does.
+/// A walker farther than this from every player is moved only once in a few ticks, by all the steps
+/// that are due, because the cache misses of loading it cost more than a step.
 const WATCHED_DISTANCE: f64 = 32.0;
 const UNWATCHED_SKIPS: u8 = 2;
+/// Such a walker looks for broken moves further along its path only once in this many ticks.
+const UNWATCHED_ROUTE_CHECK_TICKS: u64 = 15;
 const PREFETCH_BATCH: usize = 16;
 const PREFETCHED_WAYPOINTS: usize = 12;
 /// This far below the world, a falling entity dies.
 const VOID_DEPTH: f64 = 32.0;
 
-impl Entity {
-    fn is_despawning(&self, now: Duration) -> bool {
-        self.kind.despawn.is_some_and(|rule| {
-            self.player_distance.is_some_and(|distance| distance >= rule.distance)
-                && now.saturating_sub(self.last_near_player) > rule.after
-        })
-    }
-}
-
-/// Starts loading what these are about to read. In two short loops their waits overlap,
-/// which takes about a tenth off the tick with 20,000 creatures.
+/// Prefetches the memory that these entities will read when they move. Doing so in two short loops
+/// lets the cache misses overlap, which takes about a tenth off the tick with 20,000 creatures.
 fn prefetch_movers(
-    keys: impl Iterator<Item = Key> + Clone,
-    slots: &SlotMap<Key, Entity>,
-    crowd: &Crowd,
-    terrain: &Terrain,
+    keys: impl Iterator<Item = EntityKey> + Clone,
+    slots: &SlotMap<EntityKey, Entity>,
+    grid: &SpatialGrid,
+    context: &MovementContext,
 ) {
     for key in keys.clone() {
         prefetch_whole(&slots[key]);
-        crowd.get(key).into_iter().for_each(prefetch_whole);
-        terrain.spots.prefetch(key);
+        if let Some(entry) = grid.get(key) {
+            prefetch_whole(entry);
+        }
+        context.reservations.prefetch(key);
     }
     for entity in keys.map(|key| &slots[key]) {
         let ahead = entity.waypoints();
@@ -65,11 +63,12 @@ impl Entities {
         map: &NavMap,
         queue: &mut PathQueue,
         now: Duration,
-        laps: &mut Laps,
+        laps: &mut TickProfiler,
     ) {
         self.ticks += 1;
-        self.check_ranges(queue, now);
+        self.check_ranges(world, queue, now);
         self.think(world, queue.settings(), now);
+        self.report_interrupted_walks();
         laps.lap("ai tasks");
         self.move_all(world, &map.pin(), queue.settings(), now);
         self.list_players();
@@ -84,23 +83,28 @@ impl Entities {
         DoorsClosed { doors: &self.doors, world }
     }
 
-    /// Sees who is near a player, of those whose turn it is.
-    fn check_ranges(&mut self, queue: &mut PathQueue, now: Duration) {
+    /// Measures the distance to the players, for the entities whose turn it is, and makes them
+    /// active or inactive.
+    fn check_ranges(&mut self, world: &World, queue: &mut PathQueue, now: Duration) {
         let turn = (self.ticks % RANGE_CHECK_TICKS) as u8;
-        for (key, agenda) in self.agenda.iter_mut().filter(|(_, agenda)| agenda.turn == turn) {
+        for (key, schedule) in
+            self.schedules.iter_mut().filter(|(_, schedule)| schedule.turn == turn)
+        {
             let entity = &mut self.slots[key];
             let distance = nearest(&self.players, entity.position());
             entity.player_distance = distance;
-            if entity.kind.despawn.zip(distance).is_none_or(|(rule, far)| far < rule.distance) {
-                entity.last_near_player = now;
+            let feet = entity.cell();
+            let light = || light_level(world.blocks(), feet, now);
+            entity.despawn_timers.check(&entity.kind.despawn, distance, light, now);
+            if entity.despawn_timers.expired {
+                self.leaving.push(key);
             }
-            self.leaving.extend(entity.is_despawning(now).then_some(key));
             let active = self.settings.is_active(distance);
             if std::mem::replace(&mut entity.active, active) != active {
-                agenda.wake();
+                schedule.wake();
                 if !active {
                     queue.owner_gone(entity.id);
-                    entity.traveller.stop();
+                    entity.navigator.stop();
                     entity.brain.forget();
                 }
             }
@@ -109,44 +113,79 @@ impl Entities {
 
     /// Runs the AI tasks that are due.
     fn think(&mut self, world: &World, settings: &PathfindingSettings, now: Duration) {
-        let mut blows = Vec::new();
+        let mut effects = Vec::new();
         self.script_calls.clear();
-        self.report_orders(now);
-        for (key, agenda) in self.agenda.iter_mut().filter(|(_, agenda)| agenda.thinks_at <= now) {
+        self.report_orders();
+        for (key, schedule) in
+            self.schedules.iter_mut().filter(|(_, schedule)| schedule.thinks_at <= now)
+        {
             let entity = &mut self.slots[key];
-            let Some(own) = self.crowd.get(key).filter(|_| entity.active) else {
-                agenda.thinks_at = Duration::MAX;
+            let Some(own) = self.grid.get(key).filter(|_| entity.active) else {
+                schedule.thinks_at = Duration::MAX;
                 continue;
             };
-            let mut senses = Senses {
+            let mut context = TaskContext {
                 script_calls: &mut self.script_calls,
                 own,
                 body: &entity.kind.body,
-                may_travel: entity.traveller.cooldown_left(settings, now).is_zero(),
-                traveller: &mut entity.traveller,
-                crowd: &self.crowd,
+                may_travel: entity.navigator.cooldown_left(settings, now).is_zero(),
+                navigator: &mut entity.navigator,
+                grid: &self.grid,
                 blocks: world.blocks(),
-                pieces: &mut self.pieces,
+                colliders: &mut self.colliders,
                 random: &mut self.random,
-                blows: &mut blows,
+                effects: &mut effects,
+                sea_level: self.sea_level,
                 now,
             };
-            agenda.thinks_at = entity.brain.think(&entity.kind, &mut senses);
-            agenda.moves |= entity.traveller.is_underway();
+            schedule.thinks_at =
+                entity.brain.think(&entity.kind.tasks, &entity.kind.emotions, &mut context);
+            schedule.moves |= entity.navigator.is_underway();
         }
-        for Blow { attacker, victim, damage } in blows {
-            self.agenda[victim].wake();
-            let victim = &mut self.slots[victim];
-            victim.health -= damage;
-            victim.brain.hurt_by(attacker, &victim.kind, victim.health, now, &mut self.random);
-            if victim.health <= 0.0 {
-                let killer = &mut self.slots[attacker];
-                killer.brain.has_eaten(&killer.kind, now);
+        for (source, effect) in effects {
+            match effect {
+                Effect::Attack { victim, damage } => self.attack(source, victim, damage, now),
+                Effect::AlarmHerd { target, range } => self.alarm_herd(source, target, range, now),
+                Effect::Teleport(position) => self.teleport(source, position),
             }
         }
     }
 
-    /// Takes the answers that have come, walks the paths, and lets the others fall or float.
+    fn attack(&mut self, attacker: EntityKey, victim: EntityKey, damage: f64, now: Duration) {
+        self.schedules[victim].wake();
+        let cause = DamageCause::Attack(self.slots[attacker].id);
+        let victim = &mut self.slots[victim];
+        victim.health -= damage;
+        self.happenings.extend((damage > 0.0).then(|| victim.damaged(damage, cause)));
+        let health_share = victim.health / victim.kind.max_health;
+        victim.brain.hurt_by(attacker, &victim.kind.emotions, health_share, now, &mut self.random);
+        if victim.health <= 0.0 {
+            let killer = &mut self.slots[attacker];
+            killer.brain.has_eaten(&killer.kind.emotions, now);
+        }
+    }
+
+    /// Sets the caller's herd on a target. Its herd is all creatures of its name, such as `wolf`.
+    fn alarm_herd(&mut self, caller: EntityKey, target: EntityKey, range: f64, now: Duration) {
+        let (kind, here) = (self.slots[caller].kind.clone(), self.slots[caller].position());
+        let around = Aabb { min: here.into(), max: here.into() }.grown(range);
+        for other in self.grid.over(around).filter(|other| ![caller, target].contains(&other.key)) {
+            let member = &mut self.slots[other.key];
+            if other.position.distance(here) <= range && member.kind.name() == kind.name() {
+                member.brain.hear_alarm(target, &member.kind.tasks, now);
+                self.schedules[other.key].wake();
+            }
+        }
+    }
+
+    fn teleport(&mut self, key: EntityKey, position: DVec3) {
+        self.slots[key].walker = Walker::at(position);
+        self.reservations.release(key);
+        self.schedules[key].wake();
+    }
+
+    /// Collects finished paths, moves walkers along theirs, and lets the other bodies fall or
+    /// float.
     fn move_all(
         &mut self,
         world: &World,
@@ -154,66 +193,87 @@ impl Entities {
         settings: &PathfindingSettings,
         now: Duration,
     ) {
-        let void = f64::from(world.bounds().0.y) - VOID_DEPTH;
-        let mut terrain = Terrain {
+        let void_level = f64::from(world.bounds().0.y) - VOID_DEPTH;
+        let mut context = MovementContext {
             blocks: world.blocks(),
             iteration,
-            pieces: &mut self.pieces,
+            colliders: &mut self.colliders,
             doors: &mut self.doors,
-            spots: &mut self.spots,
+            reservations: &mut self.reservations,
             random: &mut self.random,
         };
         self.line.unanswered = 0;
-        let moving = self.agenda.iter_mut().filter(|(_, agenda)| agenda.moves);
-        let due = moving.map(|(key, agenda)| (key, agenda.steps_due()));
+        let moving = self.schedules.iter_mut().filter(|(_, schedule)| schedule.moves);
+        let due = moving.map(|(key, schedule)| (key, schedule.steps_due()));
         let due: Vec<_> = due.filter(|(_, steps)| *steps > 0).collect();
         for (index, &(key, steps)) in due.iter().enumerate() {
             if index.is_multiple_of(PREFETCH_BATCH) {
                 let keys = due[index..].iter().take(PREFETCH_BATCH).map(|(key, _)| *key);
-                prefetch_movers(keys, &self.slots, &self.crowd, &terrain);
+                prefetch_movers(keys, &self.slots, &self.grid, &context);
             }
-            let agenda = &mut self.agenda[key];
-            let Entity { kind, traveller, walker, health, active, player_distance, .. } =
+            let schedule = &mut self.schedules[key];
+            let Entity { id, kind, navigator, walker, health, active, player_distance, .. } =
                 &mut self.slots[key];
-            let (was_underway, stats) = (traveller.is_underway(), &mut self.stats);
-            if let Some(Phase::Waiting(_)) = traveller.phase() {
-                let random = &mut *terrain.random;
-                traveller.receive(&mut Inbox { iteration, settings, now, random, stats });
+            let (was_underway, stats) = (navigator.is_underway(), &mut self.stats);
+            if let Some(NavigatorState::Waiting(_)) = navigator.state() {
+                let random = &mut *context.random;
+                navigator.receive(&mut AnswerContext { iteration, settings, now, random, stats });
                 self.line.unanswered +=
-                    u32::from(matches!(traveller.phase(), Some(Phase::Waiting(_))));
+                    u32::from(matches!(navigator.state(), Some(NavigatorState::Waiting(_))));
             }
-            traveller.check_route(iteration);
+            let is_watched = player_distance.is_none_or(|distance| distance <= WATCHED_DISTANCE);
+            let is_route_due = (self.ticks + id.0) % UNWATCHED_ROUTE_CHECK_TICKS < u64::from(steps);
+            // A walker checks each move on the live blocks, but not against links and regions.
+            if is_watched || is_route_due || !iteration.overlays.is_empty() {
+                navigator.check_route(iteration);
+            }
 
+            let (mut fall, mut burn, mut void) = (0.0, 0.0, 0.0);
             for _ in 0..steps {
-                let (event, harm) = walker.tick(key, kind, traveller, &mut terrain);
-                event.into_iter().for_each(|event| traveller.on_event(event, stats));
-                *health -= harm.fall * kind.fall_damage_multiplier + harm.burn;
+                let (event, damage) = walker.tick(key, kind, navigator, &mut context);
+                if let Some(event) = event {
+                    navigator.on_event(event, stats);
+                }
+                fall += damage.fall * kind.fall_damage_multiplier;
+                burn += damage.burn;
                 if walker.delay().is_some() {
                     break;
                 }
             }
+            *health -= fall + burn;
             let position = walker.position();
-            self.crowd.move_to(key, position);
-            if *health <= 0.0 || position.y < void {
+            if position.y < void_level {
+                void = std::mem::take(health);
+            }
+            self.grid.update(key, position, 1.0 - *health / kind.max_health);
+            if *health <= 0.0 {
                 *health = 0.0;
                 self.leaving.push(key);
             }
 
-            if *active && traveller.is_due(settings, now) {
-                self.line.join(key, traveller, now);
+            if *active && navigator.is_due(settings, now) {
+                self.line.join(key, navigator, now);
             }
-            agenda.moves = traveller.is_underway() || !walker.is_at_rest();
-            if was_underway && !traveller.is_underway() {
-                agenda.wake();
-            } else if player_distance.is_some_and(|distance| distance > WATCHED_DISTANCE)
-                && traveller.route().is_some()
-                && walker.delay().is_none()
-            {
-                agenda.may_skip = UNWATCHED_SKIPS;
+            schedule.moves = navigator.is_underway() || !walker.is_at_rest();
+            if was_underway && !navigator.is_underway() {
+                schedule.wake();
+                self.ordered_walks.remove(id);
+                self.failed_goals.note(&self.slots[key], now);
+                self.failed_trips.note(&self.slots[key], now);
+                self.happenings.extend(self.slots[key].walk_ended());
+            } else if !is_watched && navigator.route().is_some() && walker.delay().is_none() {
+                schedule.may_skip = UNWATCHED_SKIPS;
+            }
+            let damage =
+                [(fall, DamageCause::Fall), (burn, DamageCause::Burn), (void, DamageCause::Void)];
+            for (amount, cause) in damage {
+                if amount > 0.0 {
+                    self.happenings.push(self.slots[key].damaged(amount, cause));
+                }
             }
         }
-        for key in self.spots.touched.drain(..) {
-            self.agenda[key].stir();
+        for key in self.reservations.touched.drain(..) {
+            self.schedules[key].wake_body();
         }
     }
 
@@ -238,16 +298,17 @@ impl Entities {
     }
 
     /// Removes those who have died or despawned, and returns their ids.
-    pub(crate) fn reap(&mut self, queue: &mut PathQueue, now: Duration) -> Vec<EntityId> {
+    pub(crate) fn reap(&mut self, queue: &mut PathQueue) -> Vec<EntityId> {
         let mut gone = Vec::new();
         for key in std::mem::take(&mut self.leaving) {
             let Some(entity) = self.slots.get(key) else { continue };
             let id = entity.id;
             if entity.health <= 0.0 {
                 self.stats.died += 1;
-                self.happenings.push(Happening::Died(id, entity.kind.clone(), entity.position()));
-            } else if entity.is_despawning(now) {
+                self.happenings.push(EntityEvent::Died(entity.identity()));
+            } else if entity.despawn_timers.expired {
                 self.stats.despawned += 1;
+                self.happenings.push(EntityEvent::Despawned(entity.identity()));
             } else {
                 continue;
             }

@@ -8,9 +8,9 @@ use std::time::Duration;
 use glam::DVec3;
 use rustc_hash::FxHashMap;
 
-use super::{CreatureType, Entities, Entity};
+use super::{CreatureType, Entities, Entity, EntityEvent};
 use crate::pathfinding::PathQueue;
-use crate::world::{Blocks, Cell, EntityId};
+use crate::world::{Cell, ChunkPos, EntityId};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct SavedEntity {
@@ -22,6 +22,8 @@ pub(crate) struct SavedEntity {
     pub(crate) health: f64,
     /// Where it was spawned, which its wandering is tied to.
     pub(crate) home: [f64; 3],
+    /// See [`Entity::data`].
+    pub(crate) data: Option<Arc<str>>,
 }
 
 impl SavedEntity {
@@ -32,17 +34,17 @@ impl SavedEntity {
             position: entity.walker.last_stop().into(),
             health: entity.health,
             home: entity.brain.home().into(),
+            data: entity.data.clone(),
         }
     }
 
-    pub(crate) fn chunk(&self) -> [i32; 2] {
+    pub(crate) fn chunk(&self) -> ChunkPos {
         chunk_of(self.position.into())
     }
 }
 
-fn chunk_of(position: DVec3) -> [i32; 2] {
-    let cell = Cell::containing(position.into());
-    Blocks::chunk_of(cell.x, cell.z)
+fn chunk_of(position: DVec3) -> ChunkPos {
+    ChunkPos::of(Cell::containing(position.into()))
 }
 
 impl Entities {
@@ -61,7 +63,7 @@ impl Entities {
     /// Takes out the creatures that stand in the chunks for which `leaves` holds.
     pub(crate) fn take_out(
         &mut self,
-        leaves: impl Fn([i32; 2]) -> bool,
+        leaves: impl Fn(ChunkPos) -> bool,
         queue: &mut PathQueue,
     ) -> Vec<SavedEntity> {
         let leaving = self
@@ -70,12 +72,18 @@ impl Entities {
         let saved: Vec<_> = leaving
             .map(|entity| SavedEntity::of(entity, entity.kind.code.as_str().into()))
             .collect();
-        saved.iter().for_each(|entity| _ = self.remove(EntityId(entity.id), queue));
+        saved.iter().for_each(|entity| self.unload(EntityId(entity.id), queue));
         saved
     }
 
-    /// Puts a creature back under its id, which is no spawn to scripts. Tells whether it did:
-    /// the id may be in use, or a number may be none that an entity can have.
+    /// Takes out a creature that the caller keeps dormant.
+    pub(crate) fn unload(&mut self, id: EntityId, queue: &mut PathQueue) {
+        let unloaded = self.remove(id, queue);
+        self.happenings.extend(unloaded.map(|entity| EntityEvent::Unloaded(entity.identity())));
+    }
+
+    /// Puts a creature back under its id. Returns false if the id is in use, or the saved numbers
+    /// are out of range.
     pub(crate) fn restore(
         &mut self,
         saved: &SavedEntity,
@@ -91,7 +99,11 @@ impl Entities {
         }
         self.reserve_ids(id.0);
         self.insert(id, kind, position.into(), home.into(), now);
-        self.set_health(id, health);
+        if let Some(entity) = self.get_mut(id) {
+            entity.health = health.min(kind.max_health);
+            entity.data.clone_from(&saved.data);
+        }
+        self.happenings.push(EntityEvent::Loaded(id));
         true
     }
 }

@@ -6,25 +6,28 @@ use std::time::Duration;
 
 use glam::DVec3;
 use rustc_hash::FxHashMap;
-use serde::Serialize;
 use slotmap::{SecondaryMap, SlotMap};
 
-use super::agenda::Agenda;
 use super::ai::Brain;
-use super::asking::Line;
-use super::crowd::Crowd;
-use super::orders::FailedOrder;
-use super::traveller::Traveller;
-use super::walking::{Doors, Spots, Walker};
-use super::{CreatureType, Entity, Key, ScriptCall};
-use crate::nav::Piece;
+use super::despawn::DespawnTimers;
+use super::failed_goals::FailedGoals;
+use super::failed_trips::FailedTrips;
+use super::movement::{DoorTracker, Reservations, Walker};
+use super::navigation::Navigator;
+use super::request_line::RequestLine;
+use super::spatial_grid::SpatialGrid;
+use super::stats::CreatureStats;
+use super::wake_schedule::WakeSchedule;
+use super::{CreatureType, Entity, EntityEvent, EntityKey, ScriptCall};
+use crate::nav::Collider;
 use crate::pathfinding::PathQueue;
-use crate::world::{Aabb, Cell, EntityId, Random};
+use crate::util::Random;
+use crate::world::{Aabb, Cell, EntityId};
 
-/// A block this far from an entity's feet, sideways, can matter to it: half the widest body,
-/// a move, and a box that reaches out of its cell.
+/// The farthest that a block can be from an entity's feet, sideways, and still affect it: half the
+/// widest body, plus one move, plus a box that reaches out of its cell.
 const NEARBY: f64 = 8.0;
-/// How far a box reaches out of its cell, at most, and a hair more for one that only touches.
+/// The farthest that a box reaches out of its cell, plus a margin so that touching counts.
 const BOX_REACH: f64 = 2.01;
 
 /// `Performance.Creatures`.
@@ -40,73 +43,68 @@ impl Default for CreatureSettings {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, Serialize)]
-pub(crate) struct CreatureStats {
-    /// Paths that a creature began.
-    pub(crate) walks: u64,
-    pub(crate) arrived: u64,
-    /// Paths given up because the physics would not follow them, though they were valid.
-    pub(crate) stuck: u64,
-    pub(crate) died: u64,
-    pub(crate) despawned: u64,
-}
-
-pub(crate) enum Happening {
-    Spawned(EntityId),
-    Died(EntityId, Arc<CreatureType>, DVec3),
-}
-
 pub(crate) struct Entities {
-    /// For the server to take, each tick.
-    pub(crate) happenings: Vec<Happening>,
+    /// The events of this tick, which the server passes on to plug-ins.
+    pub(crate) happenings: Vec<EntityEvent>,
     /// What this tick's AI has asked of scripts.
     pub(crate) script_calls: Vec<ScriptCall>,
+    /// The codes of the AI tasks that a running script has defined.
+    pub(crate) scripted_tasks: Vec<String>,
+    pub(crate) failed_goals: FailedGoals,
+    pub(crate) failed_trips: FailedTrips,
     pub(crate) settings: CreatureSettings,
+    /// For tasks that do not start deep underground.
+    pub(crate) sea_level: i32,
     pub(crate) stats: CreatureStats,
-    pub(super) slots: SlotMap<Key, Entity>,
-    keys: FxHashMap<EntityId, Key>,
+    pub(super) slots: SlotMap<EntityKey, Entity>,
+    keys: FxHashMap<EntityId, EntityKey>,
     last_id: u64,
-    pub(super) agenda: SecondaryMap<Key, Agenda>,
+    pub(super) schedules: SecondaryMap<EntityKey, WakeSchedule>,
     /// Where the players are, and who they are, in the same order.
     pub(super) players: Vec<DVec3>,
-    pub(super) player_keys: Vec<Key>,
-    pub(super) spots: Spots,
-    pub(super) line: Line,
+    pub(super) player_keys: Vec<EntityKey>,
+    pub(super) reservations: Reservations,
+    pub(super) line: RequestLine,
     /// Those who may have died or despawned in this tick.
-    pub(super) leaving: Vec<Key>,
-    pub(super) crowd: Crowd,
-    pub(super) doors: Doors,
+    pub(super) leaving: Vec<EntityKey>,
+    pub(super) grid: SpatialGrid,
+    pub(super) doors: DoorTracker,
     pub(super) random: Random,
-    pub(super) pieces: Vec<Piece>,
+    pub(super) colliders: Vec<Collider>,
     pub(super) ticks: u64,
     /// Where an operator has sent each entity that is still on its way.
     pub(super) orders: BTreeMap<EntityId, Cell>,
-    pub(super) failed_orders: BTreeMap<EntityId, FailedOrder>,
+    /// The walks that scripts and operators have ordered, until their ends have been told.
+    pub(super) ordered_walks: BTreeMap<EntityId, Cell>,
 }
 
 impl Entities {
     pub(crate) fn new(settings: CreatureSettings, seed: u64) -> Self {
         Self {
             settings,
+            sea_level: 0,
             happenings: Vec::new(),
             script_calls: Vec::new(),
+            scripted_tasks: Vec::new(),
+            failed_goals: FailedGoals::default(),
+            failed_trips: FailedTrips::default(),
             stats: CreatureStats::default(),
             slots: SlotMap::with_key(),
             keys: FxHashMap::default(),
             last_id: 0,
-            agenda: SecondaryMap::new(),
+            schedules: SecondaryMap::new(),
             players: Vec::new(),
             player_keys: Vec::new(),
-            spots: Spots::default(),
-            line: Line::default(),
+            reservations: Reservations::default(),
+            line: RequestLine::default(),
             leaving: Vec::new(),
-            crowd: Crowd::default(),
-            doors: Doors::default(),
+            grid: SpatialGrid::default(),
+            doors: DoorTracker::default(),
             random: Random::new(seed),
-            pieces: Vec::new(),
+            colliders: Vec::new(),
             ticks: 0,
             orders: BTreeMap::new(),
-            failed_orders: BTreeMap::new(),
+            ordered_walks: BTreeMap::new(),
         }
     }
 
@@ -119,7 +117,7 @@ impl Entities {
         self.last_id += 1;
         let id = EntityId(self.last_id);
         self.insert(id, kind, position, position, now);
-        self.happenings.push(Happening::Spawned(id));
+        self.happenings.push(EntityEvent::Spawned(id));
         id
     }
 
@@ -150,29 +148,43 @@ impl Entities {
             kind: kind.clone(),
             health: kind.max_health,
             active: self.settings.is_active(player_distance),
+            data: None,
             player_distance,
-            last_near_player: now,
+            despawn_timers: DespawnTimers::new(&kind.despawn, now),
             walker: Walker::at(position),
-            traveller: Traveller::default(),
-            brain: Box::new(Brain::new(kind, home, now, &mut self.random)),
+            navigator: Navigator::default(),
+            brain: Box::new(Brain::new(&kind.tasks, home, now, &mut self.random)),
         });
         self.keys.insert(id, key);
-        self.agenda.insert(key, Agenda::new(id));
-        self.crowd.add(key, &self.slots[key]);
-        self.player_keys.extend(kind.is_player.then_some(key));
+        self.schedules.insert(key, WakeSchedule::new(id));
+        self.grid.add(self.slots[key].grid_entry(key));
+        if kind.is_player {
+            self.player_keys.push(key);
+        }
     }
 
+    /// Takes an entity out for good, as a command or a script asks. Tells whether it was there.
+    pub(crate) fn despawn(&mut self, id: EntityId, queue: &mut PathQueue) -> bool {
+        let Some(entity) = self.remove(id, queue) else { return false };
+        self.happenings.push(EntityEvent::Removed(entity.identity()));
+        true
+    }
+
+    /// Causes no event: that is for the caller, who knows why it goes.
     pub(crate) fn remove(&mut self, id: EntityId, queue: &mut PathQueue) -> Option<Entity> {
         let key = self.keys.remove(&id)?;
         let mut entity = self.slots.remove(key)?;
-        self.agenda.remove(key);
-        self.crowd.remove(key);
-        self.spots.release(key);
+        self.schedules.remove(key);
+        self.grid.remove(key);
+        self.reservations.release(key);
         if entity.kind.is_player {
             self.list_players();
         }
+        self.failed_goals.forget(id);
+        self.failed_trips.forget(id);
+        self.ordered_walks.remove(&id);
         queue.owner_gone(id);
-        entity.traveller.stop();
+        entity.navigator.stop();
         Some(entity)
     }
 
@@ -182,14 +194,14 @@ impl Entities {
         self.players.extend(self.player_keys.iter().map(|key| self.slots[*key].position()));
     }
 
-    pub(super) fn key(&self, id: EntityId) -> Option<Key> {
+    pub(super) fn key(&self, id: EntityId) -> Option<EntityKey> {
         self.keys.get(&id).copied()
     }
 
-    /// Wakes it, since whatever is done to it may concern its brain or its body.
+    /// Also wakes the entity, since any change may concern its AI or its body.
     pub(super) fn get_mut(&mut self, id: EntityId) -> Option<&mut Entity> {
         let key = self.key(id)?;
-        self.agenda[key].wake();
+        self.schedules[key].wake();
         self.slots.get_mut(key)
     }
 
@@ -208,15 +220,18 @@ impl Entities {
                 continue;
             };
             entity.health *= kind.max_health / entity.kind.max_health.max(f64::MIN_POSITIVE);
-            entity.traveller.stop();
+            entity.navigator.stop();
             entity.walker.disturb();
-            *entity.brain = Brain::new(&kind, entity.brain.home(), now, &mut self.random);
-            self.player_keys.extend(kind.is_player.then_some(key));
+            *entity.brain = Brain::new(&kind.tasks, entity.brain.home(), now, &mut self.random);
+            if kind.is_player {
+                self.player_keys.push(key);
+            }
+            entity.despawn_timers = DespawnTimers::new(&kind.despawn, now);
             entity.kind = kind;
-            self.agenda[key].wake();
-            self.spots.release(key);
-            self.crowd.remove(key);
-            self.crowd.add(key, entity);
+            self.schedules[key].wake();
+            self.reservations.release(key);
+            self.grid.remove(key);
+            self.grid.add(entity.grid_entry(key));
         }
         self.list_players();
         for id in orphans {
@@ -266,20 +281,21 @@ impl Entities {
     /// Whether any entity is in this space, or on its way through it.
     pub(crate) fn is_occupied(&self, space: &Aabb) -> bool {
         let mut near =
-            self.crowd.over(space.grown(NEARBY)).filter_map(|seen| self.slots.get(seen.key));
+            self.grid.over(space.grown(NEARBY)).filter_map(|seen| self.slots.get(seen.key));
         near.any(|entity| entity.walker.claim(&entity.kind.body).overlaps(space))
     }
 
-    /// Has the entities near changed blocks look at their footing again.
+    /// Makes the entities near changed blocks check their footing again.
     pub(crate) fn disturb(&mut self, min: Cell, max: Cell) {
         let area = Aabb::CUBE.moved(min.corner()).union(&Aabb::CUBE.moved(max.corner()));
-        // The depth of water and the end of a fall are settled far above and below a body.
+        // Height is ignored: a block far above or below a body decides how deep its water is, or
+        // where its fall ends.
         let columns = area.grown(BOX_REACH);
-        for seen in self.crowd.over(area.grown(NEARBY)) {
+        for seen in self.grid.over(area.grown(NEARBY)) {
             let entity = &mut self.slots[seen.key];
             if entity.walker.claim(&entity.kind.body).overlaps_footprint(&columns) {
                 entity.walker.disturb();
-                self.agenda[seen.key].stir();
+                self.schedules[seen.key].wake_body();
             }
         }
     }

@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 
-use crate::json::{self, Document};
+use crate::input::{self, Document};
 
 type Nested = BTreeMap<String, Vec<(i32, u64, f64, bool, Option<String>)>>;
 
 pub(super) fn read(input: &[u8]) {
-    let text = json::decode(input);
-    let parsed = json::parse(&text, "file");
+    let text = input::decode(input);
+    let parsed = input::parse(&text, "file");
     if let Err(error) = &parsed {
         let lines = 1..=text.split('\n').count() as u32;
         assert!(error.line().is_some_and(|line| lines.contains(&line)), "{error}");
@@ -22,10 +22,10 @@ pub(super) fn read(input: &[u8]) {
     if let Ok(root) = parsed {
         _ = (root.read::<Nested>("root"), root.read::<Value>("root"));
         let written = root.to_json();
-        let again = json::parse(&written.to_string(), "file").expect("what is written is read");
+        let again = input::parse(&written.to_string(), "file").expect("what is written is read");
         assert_eq!(again.to_json(), written);
     }
-    _ = (json::parse_asset(&text, "file", 1), json::parse_sequence(&text, "file", Ok));
+    _ = (input::parse_asset(&text, "file", 1), input::parse_sequence(&text, "file", Ok));
     _ = Document::new(input, "file").map(|document| document.adding(&["a", "b"], "1"));
 }
 

@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, LazyLock};
 
 use crate::mods::Content;
-use crate::{cli, config, mods, server};
+use crate::{cli, config, mods, scripts, server};
 
 /// Cuts an input into the files, or the fields, of one trial.
 const SEPARATOR: &[u8] = b"\n---\n";
@@ -34,6 +34,8 @@ pub fn fuzz(input: &[u8]) {
         "minecraft" => worlds::minecraft(input, &SCRATCH, &CONTENT),
         "vcdbs" => worlds::game_save(&parts(input), &SCRATCH, &CONTENT),
         "commands" => server::fuzzing::obey(input, &CONTENT),
+        "save" => server::save_fuzzing::open(&parts(input), &SCRATCH, &CONTENT),
+        "scripts" => scripts::fuzzing::run(input, &CONTENT),
         other => panic!("there is no target {other}"),
     }
 }

@@ -7,15 +7,16 @@ use std::path::Path;
 use prost::encoding::bytes::encode as encode_field;
 use rusqlite::Connection;
 
+use crate::formats::{Census, open_store};
 use crate::mods::Content;
-use crate::world::{Block, Census, store};
+use crate::world::Block;
 
 const SECTOR: usize = 4096;
 const NBT_COMPOUND: u8 = 10;
 
 /// Reads all of a world, as `world info` does.
 fn survey(path: &Path, content: &Content) {
-    let faults = match store::open(path, content) {
+    let faults = match open_store(path, content) {
         Ok(store) if store.whole().is_some() => Vec::new(),
         Ok(store) => {
             store.spawn(content);
@@ -31,7 +32,7 @@ fn survey_bytes(bytes: &[u8], path: &Path, content: &Content) {
     survey(path, content);
 }
 
-/// A schematic or a map, and also a recipe.
+/// A schematic, a flat map or a voxel map, and also a recipe.
 pub(super) fn text(input: &[u8], scratch: &Path, content: &Content) {
     survey_bytes(input, &scratch.join("world"), content);
     let recipe = Block::from_recipe(&String::from_utf8_lossy(input), content).recipe();
@@ -39,8 +40,8 @@ pub(super) fn text(input: &[u8], scratch: &Path, content: &Content) {
     Block::from_recipe(&recipe, content);
 }
 
-/// NBT is a Sponge schematic. Anything else is a region of one chunk: its entry in the table,
-/// its length or 0 for the true one, its compression type, and its data.
+/// NBT is a Sponge, Litematica or structure file. Anything else is a region of one chunk: its entry
+/// in the table, its length or 0 for the true one, its compression type, and its data.
 pub(super) fn minecraft(input: &[u8], scratch: &Path, content: &Content) {
     match input.split_first_chunk::<8>() {
         Some((head, chunk)) if head[0] != NBT_COMPOUND => {

@@ -1,17 +1,18 @@
 //! Everything that the loaded mods define.
 
-use std::collections::{BTreeMap, HashMap};
-use std::path::PathBuf;
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
 use parking_lot::Mutex;
 
-use super::catalog::Catalog;
-use super::hints::{one_slip_from, unknown};
-use super::overlays::Declared;
-use super::{Loader, ModSources, Report, SpawnRule, pattern, split_domain};
+use super::blocks::catalog::Catalog;
+use super::codes::split_domain;
+use super::creatures::population::Herd;
+use super::hints::{nearest_code, one_slip_from, unknown};
+use super::overlays::DeclaredOverlays;
+use super::{LoadReport, SpawnRule, pattern};
 use crate::entity::CreatureType;
-use crate::json::{InputError, Node};
+use crate::nav::NavMap;
 use crate::world::{Block, BlockCatalog};
 
 /// How many creature codes are remembered with the type that each means.
@@ -22,48 +23,36 @@ pub struct Content {
     pub(super) blocks: Catalog,
     pub(super) creatures: Vec<Arc<CreatureType>>,
     pub(super) first_creatures: Mutex<HashMap<String, Arc<CreatureType>>>,
-    pub(super) overlays: Declared,
+    pub(super) overlays: DeclaredOverlays,
+    /// No installed game is loaded.
+    pub(super) uses_stand_ins: bool,
+    /// The codes in the domain `game` that other mods define.
+    pub(super) defined_by_mods: HashSet<String>,
     pub(crate) population: Vec<Herd>,
     pub(crate) spawn_rules: Vec<SpawnRule>,
     pub(crate) scripts: Vec<ScriptSource>,
-    pub(crate) report: Report,
+    pub(crate) report: LoadReport,
 }
+
+/// By their paths below `scripts` or `tests`, without the extension: the file's name, and its text.
+pub(crate) type Modules = BTreeMap<String, (String, String)>;
 
 /// The Luau files of one mod, and its settings.
 #[derive(Clone, PartialEq)]
 pub(crate) struct ScriptSource {
     pub(crate) modid: String,
-    /// By their paths below `scripts`, without the extension: the file's name, and its text.
-    pub(crate) modules: BTreeMap<String, (String, String)>,
+    pub(crate) modules: Modules,
     pub(crate) config: serde_json::Value,
 }
 
-/// Part of the population that the server keeps alive.
-#[derive(Clone, Debug)]
-pub(crate) struct Herd {
-    pub(crate) code: String,
-    pub(crate) count: u32,
-    pub(crate) place: Place,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Place {
-    NearPlayers,
-    Village,
-    Pens,
+impl ScriptSource {
+    /// For a mod that has no script.
+    pub(crate) fn empty(modid: &str) -> Self {
+        Self { modid: modid.into(), modules: BTreeMap::new(), config: serde_json::json!({}) }
+    }
 }
 
 impl Content {
-    /// Loads the built-in mod, then the mods at each path, which is a mod or a folder of them.
-    /// A broken mod or file is skipped.
-    ///
-    /// # Errors
-    /// One of the paths cannot be read.
-    pub fn load(mod_paths: &[PathBuf]) -> Result<Self, InputError> {
-        Ok(Loader::open(&ModSources { paths: mod_paths.to_vec(), ..ModSources::default() })?
-            .finish())
-    }
-
     pub(crate) fn creature(&self, code: &str) -> Option<&Arc<CreatureType>> {
         self.creatures
             .binary_search_by(|kind| kind.code.as_str().cmp(code))
@@ -71,18 +60,57 @@ impl Content {
             .map(|index| &self.creatures[index])
     }
 
-    /// A remark for a code that no mod defines, though its family gives it a shape: it may be a typo.
-    pub(crate) fn remark_on(&self, block: &Block) -> String {
-        let has_families = split_domain(block.code()).0 == "game";
-        if !has_families
-            || block == Block::air()
-            || self.blocks.codes().any(|code| code == block.code())
-        {
-            return String::new();
+    /// The block for a code that a user has typed, with a warning if only its family gives it a shape.
+    /// A code that is surely a mistake is refused, with the nearest real one.
+    ///
+    /// An installed game has all the codes of its families. The built-in mod has only the common
+    /// ones, so there a code is refused only if it is one typo from such a code, or lacks its variant.
+    pub(crate) fn typed_block(&self, code: &str) -> Result<(Block, Option<String>), String> {
+        let block = self.known_block(code)?;
+        let code = block.code();
+        if block == *Block::air() || self.blocks.defines(code) {
+            return Ok((block, None));
+        } else if split_domain(code).0 != "game" {
+            let pattern = self.blocks.minecraft.pattern_for(code);
+            let warning =
+                pattern.map(|like| format!("no table has {code}, so it is shaped like {like}"));
+            return Ok((block, warning));
         }
-        let likely = one_slip_from(block.code(), self.blocks.codes());
-        let hint = likely.map(|code| format!("; did you mean {code}?")).unwrap_or_default();
-        format!(" (no mod defines it, so it is shaped like its family{hint})")
+        if let Some(likely) = one_slip_from(code, self.blocks.codes()) {
+            return Err(unknown("block", code, [likely].into_iter()));
+        }
+        let family = family_of(code);
+        let mut relatives =
+            self.blocks.codes().filter(|known| family_of(known) == family).peekable();
+        let lacks_variant = code == family;
+        if relatives.peek().is_some() && (lacks_variant || !self.uses_stand_ins) {
+            return Err(unknown("block", code, relatives));
+        }
+        let longer = self.blocks.codes().filter(|known| lacks_variant && known.starts_with(code));
+        let hint = longer.min().map(|known| format!("; did you mean {}?", split_domain(known).1));
+        let warning = format!(
+            "no mod defines {code}, so it is shaped like its family{}",
+            hint.unwrap_or_default()
+        );
+        Ok((block, Some(warning)))
+    }
+
+    /// The error for a mistyped code, if one of a client's own is nearer to it than any mod's.
+    pub(crate) fn mistyped_own_block(&self, code: &str, own: &[String]) -> Option<String> {
+        let own = || own.iter().map(String::as_str);
+        let likely = nearest_code(code, own())?;
+        let is_nearest = nearest_code(code, self.blocks.codes().chain([likely])) == Some(likely);
+        is_nearest.then(|| unknown("block", code, own()))
+    }
+
+    /// Whether any block that has been asked for is unknown, or has an estimated shape.
+    pub(crate) fn has_guesses(&self) -> bool {
+        self.blocks.has_guesses()
+    }
+
+    /// Whether the block or creature with this code is the built-in stand-in for the game's own.
+    pub(crate) fn is_stand_in(&self, code: &str) -> bool {
+        self.uses_stand_ins && code.starts_with("game:") && !self.defined_by_mods.contains(code)
     }
 
     pub(crate) fn is_guess(&self, code: &str) -> bool {
@@ -114,7 +142,23 @@ impl Content {
                     .collect::<Vec<_>>()
             });
         let families = self.creatures.iter().filter_map(|kind| kind.code.split('-').next());
-        attempts.find(|found| !found.is_empty()).ok_or_else(|| unknown("creature", code, families))
+        let mut found = attempts
+            .find(|found| !found.is_empty())
+            .ok_or_else(|| unknown("creature", code, families))?;
+        if found.iter().any(|kind| !kind.needs_own_code) {
+            found.retain(|kind| !kind.needs_own_code);
+        }
+        Ok(found)
+    }
+
+    /// Brings a map from the links and regions of the `previous` mods to those of these.
+    pub(crate) fn apply_overlays(&self, previous: Option<&Self>, map: &mut NavMap) {
+        self.overlays.apply(previous.map(|content| &content.overlays), map);
+    }
+
+    /// Whether a mod declares a link or a region of this name.
+    pub(crate) fn declares(&self, name: &str) -> bool {
+        self.overlays.contains(name)
     }
 
     pub(crate) fn creature_types(&self) -> &[Arc<CreatureType>] {
@@ -158,25 +202,7 @@ impl BlockCatalog for Content {
     }
 }
 
-impl Herd {
-    pub(super) fn read_all(table: &Node) -> Result<Vec<Self>, InputError> {
-        let herds = table.items("the population")?.iter().map(|row| {
-            let place = match row.keyword("place")?.as_deref() {
-                None | Some("wild") => Place::NearPlayers,
-                Some("village") => Place::Village,
-                Some("pens") => Place::Pens,
-                Some(other) => {
-                    return Err(
-                        row.error(format!("place must be wild, village or pens, not {other:?}"))
-                    );
-                }
-            };
-            Ok(Herd {
-                code: row.require("code")?.read("code")?,
-                count: row.require("count")?.read("count")?,
-                place,
-            })
-        });
-        herds.collect()
-    }
+/// A code up to its first dash, with its domain.
+fn family_of(code: &str) -> &str {
+    code.split_once('-').map_or(code, |(family, _)| family)
 }

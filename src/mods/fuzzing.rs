@@ -1,10 +1,10 @@
 //! The fuzz target `mods`. It leaves out the built-in mod, whose loading would take all the time.
 
-use super::assets::Assets;
-use super::modinfo::{ModInfo, version_key};
-use super::package::{File, Package};
-use super::patch::{self, Circumstances};
-use super::{Loader, ModReport, Report};
+use super::assets::patch::{self, PatchContext};
+use super::assets::store::Assets;
+use super::packages::modinfo::{ModInfo, version_key};
+use super::packages::package::{ModFile, Package};
+use super::{LoadReport, Loader, ModReport};
 use crate::world::{BlockCatalog, Cell, Placement};
 
 /// Each part is a file: its location on the first line, and then its text.
@@ -13,19 +13,19 @@ pub(crate) fn load(parts: &[&[u8]]) {
     for part in parts {
         let mut lines = part.splitn(2, |byte| *byte == b'\n');
         let name = String::from_utf8_lossy(lines.next().unwrap_or_default());
-        let file = File::in_memory(name.to_string(), lines.next().unwrap_or_default());
+        let file = ModFile::in_memory(name.to_string(), lines.next().unwrap_or_default());
         if name == "modinfo" {
             _ = file.json().and_then(ModInfo::read).map(|info| version_key(&info.version));
         }
         package.files.insert(format!("assets/game/{name}.json"), file);
     }
-    let (mut assets, mut report) = (Assets::default(), Report::default());
+    let (mut assets, mut report) = (Assets::default(), LoadReport::default());
     report.mods.push(ModReport::default());
     assets.add_mod(&package, 0);
     let (is_loaded, settings) = (|modid: &str| modid == "game", [("size".into(), "5".into())]);
     assets.apply_compatibility(is_loaded);
-    let circumstances = Circumstances { is_loaded: &is_loaded, settings: &settings };
-    patch::apply_all(&mut assets, &circumstances, &mut report);
+    let context = PatchContext { is_loaded: &is_loaded, settings: &settings };
+    patch::apply_all(&mut assets, &context, &mut report);
 
     let content = Loader::of(assets, Vec::new(), report).finish();
     let mut codes: Vec<_> = content.block_codes().collect();

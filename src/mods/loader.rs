@@ -1,25 +1,29 @@
 //! The steps from paths to content: discover, order, gather, patch, then expand each type.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::assets::Assets;
-use super::catalog::Catalog;
-use super::order::{self, GAME_MODS, Mod};
-use super::overlays::{self, Declared};
-use super::package::{File, Package};
-use super::patch::{self, Circumstances};
-use super::roster::Roster;
-use super::task_aliases::{self, TaskAliases};
-use super::type_file::TypeFile;
-use super::variants::{self, Variant};
-use super::{
-    Content, Herd, MAX_JSON_MB, ModReport, Report, ScriptSource, Severity, SpawnRule, block_type,
-    by_type, creature_type, split_domain, with_domain,
-};
+use super::assets::patch::{self, PatchContext};
+use super::assets::store::Assets;
+use super::blocks::block_type;
+use super::blocks::catalog::Catalog;
+use super::codes::with_domain;
+use super::content::Modules;
+use super::creatures::builder::CreatureTypesBuilder;
+use super::creatures::creature_type;
+use super::creatures::task_aliases::{self, TaskAliases};
+use super::overlays::{self, DeclaredOverlays};
+use super::packages::disabled::DisabledMods;
+use super::packages::order::{self, GAME_MODS, Mod};
+use super::packages::package::{MAX_JSON_MB, ModFile, Package};
+use super::script_config;
+use super::types::by_type;
+use super::types::type_file::TypeFile;
+use super::types::variants::{self, Variant};
+use super::{Content, Herd, LoadReport, ModReport, ScriptSource, Severity, SpawnRule};
 use crate::entity::CreatureType;
-use crate::json::{Allowance, InputError, Node};
+use crate::input::{InputError, JsonNode, MemoryBudget};
 use crate::nav::NavMap;
 
 const MAX_VARIANTS_IN_ALL: usize = 1_000_000;
@@ -35,19 +39,29 @@ pub(crate) struct ModSources {
     pub(crate) settings: Vec<(String, String)>,
     /// Holds `MODID.json`, the operator's settings for each script.
     pub(crate) config_folder: Option<PathBuf>,
+    /// The game's `serverconfig.json`, which can disable mods.
+    pub(crate) server_config: Option<PathBuf>,
+    /// A modid, and JSON that a test lays over that mod's config and the operator's.
+    pub(crate) case_config: Option<(String, String)>,
 }
 
 /// The patched assets of the mods that load.
 pub(crate) struct Loader {
     assets: Assets,
     scripts: Vec<ScriptSource>,
-    report: Report,
+    report: LoadReport,
     variants: usize,
+    /// Each with its modid, to be asked for its warning once all have been read.
+    files: Vec<(String, ModFile)>,
+    /// The codes in the domain `game` that other mods define.
+    defined_by_mods: HashSet<String>,
+    /// Those that load, in their order.
+    pub(super) mods: Vec<Mod>,
 }
 
 /// What becomes of a mod whose dependencies are not met.
 #[derive(PartialEq)]
-enum Unmet {
+enum UnmetDependencies {
     Disable,
     LoadAnyway,
 }
@@ -55,23 +69,42 @@ enum Unmet {
 fn report_of(found: &Mod, loaded: bool) -> ModReport {
     let (modid, version) = (found.info.modid.clone(), found.info.version.clone());
     let script = found.package.files.contains_key("scripts/main.luau");
-    ModReport { modid, version, loaded, code: found.info.has_code, script, ..ModReport::default() }
+    let (code, modinfo) = (found.info.has_code, found.info.root.file().into());
+    ModReport { modid, version, loaded, code, script, modinfo, ..ModReport::default() }
+}
+
+impl Content {
+    /// Loads the built-in mod, then the mods at each path, which is a mod or a folder of them.
+    /// A broken mod or file is skipped.
+    ///
+    /// # Errors
+    /// One of the paths cannot be read.
+    pub fn load(mod_paths: &[PathBuf]) -> Result<Self, InputError> {
+        Ok(Loader::open(&ModSources { paths: mod_paths.to_vec(), ..ModSources::default() })?
+            .finish())
+    }
 }
 
 impl Loader {
     /// Fails only if a path cannot be read.
     pub(crate) fn open(sources: &ModSources) -> Result<Self, InputError> {
-        Self::open_with(sources, Unmet::Disable)
+        Self::open_with(sources, UnmetDependencies::Disable)
     }
 
     /// As if every dependency were met, to check the files of mods that would be disabled.
     pub(crate) fn open_regardless(sources: &ModSources) -> Result<Self, InputError> {
-        Self::open_with(sources, Unmet::LoadAnyway)
+        Self::open_with(sources, UnmetDependencies::LoadAnyway)
     }
 
-    fn open_with(sources: &ModSources, unmet: Unmet) -> Result<Self, InputError> {
-        let (mut report, mut assets) = (Report::default(), Assets::default());
-        let mut found = order::discover(&sources.paths, &mut report)?;
+    fn open_with(sources: &ModSources, unmet: UnmetDependencies) -> Result<Self, InputError> {
+        let (mut report, mut assets) = (LoadReport::default(), Assets::default());
+        let listed = sources.server_config.as_deref().map(DisabledMods::read).transpose();
+        let listed = listed.unwrap_or_else(|error| {
+            report.add(Severity::Error, "", error.followed_by("no mod is disabled by it"));
+            None
+        });
+        let (mut found, left_out) =
+            order::discover(&sources.paths, &listed.unwrap_or_default(), &mut report)?;
         assets.add_stand_ins(&Package::built_in());
         if let Some(edited) = found.remove("game") {
             assets.add_stand_ins(&edited.package);
@@ -87,18 +120,24 @@ impl Loader {
             ..ModReport::default()
         });
 
-        let (mut loaded, mut disabled) = order::resolve(found, &mut report);
-        if unmet == Unmet::LoadAnyway {
+        let (mut loaded, mut disabled) = order::resolve(found, left_out, &mut report);
+        if unmet == UnmetDependencies::LoadAnyway {
             loaded.append(&mut disabled);
         }
-        let mut scripts = Vec::new();
+        let (mut scripts, mut files) = (Vec::new(), Vec::new());
         for one in &loaded {
             assets.add_mod(&one.package, report.mods.len());
             report.mods.push(report_of(one, true));
             for warning in misplaced_files(&one.package) {
                 report.add(Severity::Warning, &one.info.modid, warning);
             }
-            match script_of(one, sources) {
+            let settings = operator_settings(one, sources);
+            let own = one.package.files.values().chain(&settings);
+            files.extend(own.map(|file| (one.info.modid.clone(), file.clone())));
+            let of_case = sources.case_config.iter().filter(|(modid, _)| *modid == one.info.modid);
+            let of_case =
+                of_case.map(|(_, text)| ModFile::in_memory("the case".into(), text.as_bytes()));
+            match script_of(one, settings.into_iter().chain(of_case), &mut report) {
                 Ok(script) => scripts.extend(script),
                 Err(error) => report.add(
                     Severity::Error,
@@ -115,14 +154,22 @@ impl Loader {
         assets.apply_compatibility(is_loaded);
         patch::apply_all(
             &mut assets,
-            &Circumstances { is_loaded: &is_loaded, settings: &sources.settings },
+            &PatchContext { is_loaded: &is_loaded, settings: &sources.settings },
             &mut report,
         );
-        Ok(Self::of(assets, scripts, report))
+        Ok(Self { files, mods: loaded, ..Self::of(assets, scripts, report) })
     }
 
-    pub(super) fn of(assets: Assets, scripts: Vec<ScriptSource>, report: Report) -> Self {
-        Self { assets, scripts, report, variants: 0 }
+    pub(super) fn of(assets: Assets, scripts: Vec<ScriptSource>, report: LoadReport) -> Self {
+        Self {
+            assets,
+            scripts,
+            report,
+            variants: 0,
+            files: Vec::new(),
+            defined_by_mods: HashSet::new(),
+            mods: Vec::new(),
+        }
     }
 
     fn record(&mut self, owner: usize, severity: Severity, error: InputError) {
@@ -131,7 +178,7 @@ impl Loader {
     }
 
     /// Reads the JSON files that the server has no use for, as the game would.
-    pub(crate) fn check_other_files(&mut self) {
+    pub(super) fn check_other_files(&mut self) {
         let categories = ["itemtypes", "recipes", "config", "lang", "worldproperties"];
         let assets = categories.iter().flat_map(|category| self.assets.category(category));
         let broken: Vec<_> = assets
@@ -144,7 +191,7 @@ impl Loader {
     }
 
     /// Every variant that a code means: its full code, its JSON, and the patches that changed it.
-    pub(crate) fn show(&self, code: &str) -> Vec<(String, Node, Vec<String>)> {
+    pub(crate) fn show(&self, code: &str) -> Vec<(String, JsonNode, Vec<String>)> {
         let wanted = with_domain(code, "*");
         let locations = ["blocktypes", "entities"]
             .into_iter()
@@ -168,8 +215,9 @@ impl Loader {
         shown
     }
 
-    /// Visits every variant in a category, of whose JSON `visit` resolves `keys`, and returns how
-    /// many each mod has. A fault ends its file.
+    /// Calls `visit` for every variant of every file in a category, and returns how many each mod
+    /// has. `keys` are the members that `visit` resolves, for the limit on work. An error skips the
+    /// rest of its file.
     fn each_variant(
         &mut self,
         category: &str,
@@ -183,23 +231,44 @@ impl Loader {
             .into_iter()
             .map(|(location, asset)| (location.to_owned(), asset.owner))
             .collect();
-        for (location, owner) in files {
-            let mut warnings = Vec::new();
-            let loaded = TypeFile::read(&location, &self.assets, &mut warnings).and_then(|file| {
+        // For each code, the index of the latest file that defines it.
+        let mut definers = HashMap::new();
+        for (index, (location, owner)) in files.iter().enumerate() {
+            let (owner, mut warnings, mut repeated) = (*owner, Vec::new(), None);
+            let loaded = TypeFile::read(location, &self.assets, &mut warnings).and_then(|file| {
                 if self.variants + file.variants.len() > MAX_VARIANTS_IN_ALL {
                     return Err(file.root.error(format!(
                         "the mods together pass the limit of {MAX_VARIANTS_IN_ALL} variants"
                     )));
                 }
                 let effort = by_type::effort(&file.root, keys);
-                let fits = Allowance::new(MAX_JSON_MB, "one variant").spend(effort);
+                let fits = MemoryBudget::new(MAX_JSON_MB, "one variant").spend(effort);
                 fits.map_err(|cause| file.root.error(cause))?;
                 variants::check_effort(&file.root, file.variants.len(), effort)?;
                 self.variants += file.variants.len();
-                file.variants.iter().try_for_each(|variant| {
-                    visit(&file, variant, owner).map(|()| counts[owner] += 1)
-                })
+                for variant in &file.variants {
+                    visit(&file, variant, owner)?;
+                    counts[owner] += 1;
+                    // To replace another mod's type is no mistake.
+                    if owner > 0
+                        && let Some(earlier) = definers.insert(file.code(variant), index)
+                        && earlier != index
+                        && files[earlier].1 == owner
+                    {
+                        repeated.get_or_insert_with(|| {
+                            let (code, earlier) = (file.code(variant), &files[earlier].0);
+                            file.root.error(format!(
+                                "{code} is defined by {earlier}.json too, which this file replaces"
+                            ))
+                        });
+                    }
+                    if owner > 0 && file.domain == "game" {
+                        self.defined_by_mods.insert(file.code(variant));
+                    }
+                }
+                Ok(())
             });
+            warnings.extend(repeated);
             warnings.into_iter().for_each(|warning| self.record(owner, Severity::Warning, warning));
             if let Err(error) = loaded {
                 self.record(owner, Severity::Error, error.followed_by("the file is skipped"));
@@ -208,11 +277,16 @@ impl Loader {
         counts
     }
 
-    /// Reads each mod's copy of a table of the project's own.
+    /// Every mod's file at `path` that can be read, in load order.
+    pub(super) fn tables(&self, path: &str) -> Vec<JsonNode> {
+        self.assets.tables(path).filter_map(|asset| asset.json().ok()).collect()
+    }
+
+    /// Reads every mod's file at `path`, such as `config/population`, in load order.
     fn each_table(
         &mut self,
         path: &str,
-        mut read: impl FnMut(&Node, &Assets) -> Result<(), InputError>,
+        mut read: impl FnMut(&JsonNode, &Assets) -> Result<(), InputError>,
     ) {
         self.each_table_in_parts(path, |table, assets| Vec::from_iter(read(table, assets).err()));
     }
@@ -221,15 +295,12 @@ impl Loader {
     fn each_table_in_parts(
         &mut self,
         path: &str,
-        mut read: impl FnMut(&Node, &Assets) -> Vec<InputError>,
+        mut read: impl FnMut(&JsonNode, &Assets) -> Vec<InputError>,
     ) {
-        let tables = self
+        let faults: Vec<_> = self
             .assets
-            .category("config")
-            .into_iter()
-            .filter(|(location, _)| split_domain(location).1 == path);
-        let faults: Vec<_> = tables
-            .flat_map(|(_, asset)| {
+            .tables(path)
+            .flat_map(|asset| {
                 let errors = asset
                     .json()
                     .map_or_else(|error| vec![error], |table| read(&table, &self.assets));
@@ -239,16 +310,19 @@ impl Loader {
         faults.into_iter().for_each(|(owner, error)| self.record(owner, Severity::Error, error));
     }
 
-    pub(crate) fn finish(mut self) -> Content {
+    pub(crate) fn finish(self) -> Content {
+        self.finish_with_json().0
+    }
+
+    /// Also returns the JSON of each creature type, by its index.
+    pub(super) fn finish_with_json(mut self) -> (Content, Vec<JsonNode>) {
         let (mut blocks, mut population) = (Catalog::default(), Vec::new());
         let block_counts = self.each_variant("blocktypes", block_type::KEYS, |file, variant, _| {
             blocks.define(&file.root, &file.domain, variant)
         });
-        self.report
-            .mods
-            .iter_mut()
-            .zip(block_counts)
-            .for_each(|(report, count)| report.blocks = count);
+        for (report, count) in self.report.mods.iter_mut().zip(block_counts) {
+            report.blocks = count;
+        }
         self.each_table("config/block-families", |table, assets| {
             blocks.add_families(table, assets)
         });
@@ -258,40 +332,51 @@ impl Loader {
         });
         let mut declared = NavMap::default();
         self.each_table_in_parts(overlays::FILE, |table, _| overlays::read(table, &mut declared));
-        let (creatures, spawn_rules) = self.creatures();
-        Content {
+        let (creatures, spawn_rules, json) = self.creatures();
+        for (modid, file) in &self.files {
+            if let Some(warning) = file.warning() {
+                self.report.add(Severity::Warning, modid, warning.clone());
+            }
+        }
+        let content = Content {
             blocks,
             creatures,
             first_creatures: Default::default(),
-            overlays: Declared::of(&declared),
+            overlays: DeclaredOverlays::of(&declared),
             population,
+            uses_stand_ins: !self.assets.has_game,
+            defined_by_mods: self.defined_by_mods,
             spawn_rules,
             scripts: self.scripts,
             report: self.report,
-        }
+        };
+        (content, json)
     }
 
-    fn creatures(&mut self) -> (Vec<Arc<CreatureType>>, Vec<SpawnRule>) {
-        let mut roster = Roster::default();
+    fn creatures(&mut self) -> (Vec<Arc<CreatureType>>, Vec<SpawnRule>, Vec<JsonNode>) {
+        let mut types = CreatureTypesBuilder::default();
         let counts = self.each_variant("entities", creature_type::KEYS, |file, variant, owner| {
-            roster.define(&file.root, file.code(variant), variant, owner)
+            types.define(&file.root, file.code(variant), variant, owner)
         });
-        self.report.mods.iter_mut().zip(counts).for_each(|(report, count)| report.entities = count);
-        // The game's own player has no AI, so the built-in one plays the bots all the same.
+        for (report, count) in self.report.mods.iter_mut().zip(counts) {
+            report.entities = count;
+        }
+        // An installed game's player has no AI tasks, so bots keep using the built-in one.
         if let Some(player) = self.assets.stand_in(PLAYER).filter(|_| self.assets.has_game) {
-            let defined = player.json().and_then(|root| {
-                roster.define(&root, "game:player".into(), &Variant::default(), 0)
-            });
+            let defined = player
+                .json()
+                .and_then(|root| types.define(&root, "game:player".into(), &Variant::default(), 0));
             defined.unwrap_or_else(|error| self.record(0, Severity::Error, error));
         }
 
         let mut aliases = TaskAliases::default();
         self.each_table(task_aliases::FILE, |table, _| aliases.add(table));
-        roster.finish(&aliases, &mut self.report)
+        let files = self.files.iter().map(|(modid, file)| (file.name.as_str(), modid.as_str()));
+        types.finish(&aliases, &files.collect(), &mut self.report)
     }
 }
 
-/// Files that are never read where they are, and that were surely meant to be.
+/// Warnings for files that lie where nothing reads them, most likely by mistake.
 fn misplaced_files(package: &Package) -> impl Iterator<Item = InputError> {
     let has_main = package.files.contains_key("scripts/main.luau");
     package.files.iter().filter_map(move |(path, file)| {
@@ -308,34 +393,35 @@ fn misplaced_files(package: &Package) -> impl Iterator<Item = InputError> {
     })
 }
 
-fn script_of(one: &Mod, sources: &ModSources) -> Result<Option<ScriptSource>, InputError> {
-    let (files, modid) = (&one.package.files, one.info.modid.clone());
-    if !files.contains_key("scripts/main.luau") {
+/// The operator's `MODID.json` for a mod's script, if there is one.
+fn operator_settings(one: &Mod, sources: &ModSources) -> Option<ModFile> {
+    let path = sources.config_folder.as_ref()?.join(format!("{}.json", one.info.modid));
+    path.exists().then(|| ModFile::on_disk(path))
+}
+
+fn script_of(
+    one: &Mod,
+    settings: impl Iterator<Item = ModFile>,
+    report: &mut LoadReport,
+) -> Result<Option<ScriptSource>, InputError> {
+    let Some(modules) = script_modules(&one.package)? else { return Ok(None) };
+    let modid = one.info.modid.clone();
+    let config = script_config::read(&one.package, settings, &modid, report)?;
+    Ok(Some(ScriptSource { modid, modules, config }))
+}
+
+/// `None` if the mod has no script.
+pub(super) fn script_modules(package: &Package) -> Result<Option<Modules>, InputError> {
+    if !package.files.contains_key("scripts/main.luau") {
         return Ok(None);
     }
     let mut modules = BTreeMap::new();
-    for (path, file) in files {
+    for (path, file) in &package.files {
         if let Some(name) =
             path.strip_prefix("scripts/").and_then(|path| path.strip_suffix(".luau"))
         {
             modules.insert(name.to_owned(), (file.name.clone(), file.text()?));
         }
     }
-    let own = sources
-        .config_folder
-        .as_ref()
-        .map(|folder| folder.join(format!("{modid}.json")))
-        .filter(|path| path.exists());
-    let mut layers = files.get("config.json").cloned().into_iter().chain(own.map(File::on_disk));
-    let config = layers.try_fold(None, |config: Option<Node>, file| {
-        let layer = file.json()?.expect_object("a script's config")?.clone();
-        Ok::<_, InputError>(Some(
-            config.map_or(layer.clone(), |base| super::type_file::inherit(base, layer)),
-        ))
-    })?;
-    Ok(Some(ScriptSource {
-        modid,
-        modules,
-        config: config.map_or(serde_json::json!({}), |config| config.to_json()),
-    }))
+    Ok(Some(modules))
 }

@@ -3,8 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use super::Content;
-use crate::json::{InputError, Node};
+use crate::input::{InputError, JsonNode};
 use crate::nav::{Link, LinkKind, NavMap, Region};
 use crate::world::{Aabb, Blocks, Cell};
 
@@ -33,7 +32,8 @@ pub(crate) fn link_kind_name(link: &Link) -> &'static str {
     LINK_KINDS.iter().find(|(_, kind)| *kind == link.kind()).map_or("", |(name, _)| name)
 }
 
-/// Says so if an end lies in a full block, as when the floor's cell is given for the one above it.
+/// A warning if an end of the link is inside a full block, as when a user gives the floor in place
+/// of the cell above it.
 pub(crate) fn buried_end(link: &Link, blocks: &Blocks) -> Option<String> {
     <[Cell; 2]>::from(link.ends()).into_iter().find_map(|end| {
         let block = blocks.get(end).filter(|block| !block.is_outside())?;
@@ -68,15 +68,20 @@ impl RegionOptions {
 }
 
 /// A list of names, or one text with commas between them.
-pub(super) fn layer_list(object: &Node, key: &str) -> Result<Option<Vec<String>>, InputError> {
-    match object.given(key).and_then(Node::as_str) {
+pub(crate) fn layer_list(object: &JsonNode, key: &str) -> Result<Option<Vec<String>>, InputError> {
+    match object.given(key).and_then(JsonNode::as_str) {
         Some(text) => Ok(Some(text.split(',').map(str::to_owned).collect())),
         None => object.field(key),
     }
 }
 
-/// A mistyped key would silently leave a way open.
-fn with_keys<'a>(node: &'a Node, what: &str, keys: &[&str]) -> Result<&'a Node, InputError> {
+/// Refuses an object with any key but these, because a mistyped key would silently leave a way
+/// open.
+fn with_keys<'a>(
+    node: &'a JsonNode,
+    what: &str,
+    keys: &[&str],
+) -> Result<&'a JsonNode, InputError> {
     let mut members = node.expect_object(what)?.members();
     match members.find(|(name, _)| !keys.iter().any(|key| key.eq_ignore_ascii_case(name))) {
         Some((name, value)) => Err(value
@@ -85,11 +90,11 @@ fn with_keys<'a>(node: &'a Node, what: &str, keys: &[&str]) -> Result<&'a Node, 
     }
 }
 
-fn ends(node: &Node) -> Result<(Cell, Cell), InputError> {
+fn ends(node: &JsonNode) -> Result<(Cell, Cell), InputError> {
     Ok((Cell::read(node.require("from")?, "from")?, Cell::read(node.require("to")?, "to")?))
 }
 
-fn link(node: &Node) -> Result<Link, InputError> {
+fn link(node: &JsonNode) -> Result<Link, InputError> {
     let keys = ["from", "to", "cost", "oneWay", "kind", "layers"];
     let (from, to) = ends(with_keys(node, "a link", &keys)?)?;
     let options = LinkOptions {
@@ -101,7 +106,7 @@ fn link(node: &Node) -> Result<Link, InputError> {
     options.between(from, to).map_err(|cause| node.error(cause))
 }
 
-fn region(node: &Node) -> Result<Region, InputError> {
+fn region(node: &JsonNode) -> Result<Region, InputError> {
     let keys = ["from", "to", "enterCost", "travelCost", "layers"];
     let (from, to) = ends(with_keys(node, "a region", &keys)?)?;
     let options = RegionOptions {
@@ -114,7 +119,7 @@ fn region(node: &Node) -> Result<Region, InputError> {
 
 /// Puts a file's entries into a map, which checks their names and their number. A broken one is
 /// skipped alone.
-pub(super) fn read(table: &Node, map: &mut NavMap) -> Vec<InputError> {
+pub(super) fn read(table: &JsonNode, map: &mut NavMap) -> Vec<InputError> {
     let mut errors = Vec::from_iter(with_keys(table, "this file", &["links", "regions"]).err());
     for list in ["links", "regions"] {
         let Some(entries) = table.given(list) else { continue };
@@ -133,12 +138,12 @@ pub(super) fn read(table: &Node, map: &mut NavMap) -> Vec<InputError> {
 
 /// The links and regions that the mods declare.
 #[derive(Default)]
-pub(super) struct Declared {
+pub(super) struct DeclaredOverlays {
     links: BTreeMap<String, Link>,
     regions: BTreeMap<String, Region>,
 }
 
-impl Declared {
+impl DeclaredOverlays {
     pub(super) fn of(map: &NavMap) -> Self {
         Self {
             links: map.links().map(|(name, link)| (name.into(), link.clone())).collect(),
@@ -155,11 +160,11 @@ fn changed<'a, T: PartialEq>(
     new.iter().filter(|(name, entry)| old.get(*name) != Some(entry))
 }
 
-impl Content {
+impl DeclaredOverlays {
     /// Brings a map from the links and regions of the `previous` mods to those of these.
-    pub(crate) fn apply_overlays(&self, previous: Option<&Self>, map: &mut NavMap) {
-        let none = Declared::default();
-        let (old, new) = (previous.map_or(&none, |content| &content.overlays), &self.overlays);
+    pub(super) fn apply(&self, previous: Option<&Self>, map: &mut NavMap) {
+        let none = DeclaredOverlays::default();
+        let (old, new) = (previous.unwrap_or(&none), self);
         changed(&old.links, &new.links).for_each(|(name, _)| _ = map.remove_link(name));
         changed(&old.regions, &new.regions).for_each(|(name, _)| _ = map.remove_region(name));
         let mut refused = Vec::new();
@@ -175,7 +180,7 @@ impl Content {
     }
 
     /// Whether a mod declares a link or a region of this name.
-    pub(crate) fn declares(&self, name: &str) -> bool {
-        self.overlays.links.contains_key(name) || self.overlays.regions.contains_key(name)
+    pub(super) fn contains(&self, name: &str) -> bool {
+        self.links.contains_key(name) || self.regions.contains_key(name)
     }
 }

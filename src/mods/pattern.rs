@@ -4,13 +4,15 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 
 use fancy_regex::{Regex, RegexBuilder};
+use wildcard::WildcardBuilder;
 
 const MAX_COMPILED: usize = 1024;
 const MAX_COMPILED_BYTES: usize = 1 << 20;
 const MAX_BACKTRACKS: usize = 100_000;
 
 thread_local! {
-    /// One pattern is tried on thousands of variants.
+    /// Compiled expressions are cached, because one pattern is tried on thousands of variants.
+    /// `None` marks a broken one.
     static COMPILED: RefCell<HashMap<String, Option<Regex>>> = RefCell::default();
 }
 
@@ -34,7 +36,9 @@ pub(super) fn matches(pattern: &str, code: &str) -> bool {
         }
         let regex = compiled.get_mut(expression).expect("it has just been compiled");
         let verdict = regex.as_ref().and_then(|regex| regex.is_match(code).ok());
-        regex.take_if(|_| verdict.is_none());
+        if verdict.is_none() {
+            *regex = None;
+        }
         verdict == Some(true)
     })
 }
@@ -48,18 +52,6 @@ fn compile(expression: &str) -> Option<Regex> {
 }
 
 fn matches_wildcard(pattern: &[u8], code: &[u8]) -> bool {
-    let mut parts = pattern.split(|byte| *byte == b'*');
-    let first = parts.next().unwrap_or_default();
-    let Some(last) = parts.next_back() else { return first.eq_ignore_ascii_case(code) };
-    let Some(end) = code.len().checked_sub(last.len()).filter(|end| *end >= first.len()) else {
-        return false;
-    };
-    let mut middle = &code[first.len()..end];
-    code[..first.len()].eq_ignore_ascii_case(first)
-        && code[end..].eq_ignore_ascii_case(last)
-        && parts.filter(|part| !part.is_empty()).all(|part| {
-            let found =
-                middle.windows(part.len()).position(|window| window.eq_ignore_ascii_case(part));
-            found.map(|at| middle = &middle[at + part.len()..]).is_some()
-        })
+    let builder = WildcardBuilder::new(pattern).without_one_metasymbol().without_escape();
+    builder.case_insensitive(true).build().is_ok_and(|wildcard| wildcard.is_match(code))
 }

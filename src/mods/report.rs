@@ -5,17 +5,17 @@ use std::fmt;
 
 use serde::Serialize;
 
-use crate::json::InputError;
+use crate::input::InputError;
 
-/// Of one mod, and of one severity.
+/// The most problems that are listed for one mod and one severity.
 const MAX_PROBLEMS: usize = 1000;
 
 #[derive(Default)]
-pub(crate) struct Report {
+pub(crate) struct LoadReport {
     /// In load order, then those that were disabled.
     pub(crate) mods: Vec<ModReport>,
     pub(crate) problems: Vec<Problem>,
-    /// The variants of one type all meet the same fault, which is recorded once.
+    /// The messages so far. All variants of a type meet the same fault, which is listed once.
     seen: HashSet<String>,
     counts: HashMap<(String, Severity), usize>,
 }
@@ -25,10 +25,13 @@ pub(crate) struct ModReport {
     pub(crate) modid: String,
     pub(crate) version: String,
     pub(crate) loaded: bool,
+    /// The name of its `modinfo.json`. The game has none.
+    #[serde(skip)]
+    pub(crate) modinfo: String,
     /// It has C# code, which does not run.
     pub(crate) code: bool,
     pub(crate) script: bool,
-    /// Variants, not files.
+    /// How many variants of blocks and of entities it defines.
     pub(crate) blocks: usize,
     pub(crate) entities: usize,
     pub(crate) patches: PatchCounts,
@@ -46,18 +49,29 @@ pub(crate) struct PatchCounts {
     pub(crate) failed: usize,
 }
 
-#[derive(Clone, Serialize)]
+/// Loading finds what becomes of the tasks. The rest is the audit's.
+#[derive(Clone, Default, Serialize)]
 pub(crate) struct CreatureReport {
     pub(crate) code: String,
-    pub(crate) tasks: Vec<TaskReport>,
+    /// Its type's index.
+    #[serde(skip)]
+    pub(crate) index: usize,
+    pub(crate) behaviors: Vec<PartReport>,
+    pub(crate) tasks: Vec<PartReport>,
+    pub(crate) spawning: Vec<PartReport>,
+    /// Dotted paths of the keys without an effect, outside its behaviours and tasks.
+    pub(crate) ignored_keys: Vec<String>,
 }
 
-#[derive(Clone, PartialEq, Serialize)]
-pub(crate) struct TaskReport {
+/// A behaviour, a task or a spawn rule.
+#[derive(Clone, Serialize)]
+pub(crate) struct PartReport {
     pub(crate) code: String,
     pub(crate) status: Support,
     /// What runs in its place, or why nothing does.
     pub(crate) note: Option<String>,
+    /// Empty if all of it is skipped.
+    pub(crate) ignored_keys: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -72,7 +86,11 @@ pub(crate) enum Support {
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Severity {
     Error,
+    /// The author's to fix.
     Warning,
+    /// A warning that needs no fix, or one that is not the author's.
+    #[serde(rename = "warning")]
+    Note,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -83,7 +101,7 @@ pub(crate) struct Problem {
     pub(crate) error: InputError,
 }
 
-impl Report {
+impl LoadReport {
     pub(crate) fn add(&mut self, severity: Severity, modid: &str, error: InputError) {
         let count = self.counts.entry((modid.to_owned(), severity)).or_default();
         if *count == MAX_PROBLEMS || !self.seen.insert(error.to_string()) {
@@ -97,8 +115,18 @@ impl Report {
         self.problems.push(Problem { severity, modid: modid.to_owned(), error });
     }
 
+    pub(crate) fn count(&self, severity: Severity) -> usize {
+        self.problems.iter().filter(|problem| problem.severity == severity).count()
+    }
+
     pub(crate) fn errors(&self) -> impl Iterator<Item = &Problem> {
         self.problems.iter().filter(|problem| problem.severity == Severity::Error)
+    }
+}
+
+impl PartReport {
+    pub(super) fn new(code: &str, status: Support, note: Option<&str>) -> Self {
+        Self { code: code.into(), status, note: note.map(Into::into), ignored_keys: Vec::new() }
     }
 }
 

@@ -6,14 +6,13 @@
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
-use super::builder::Workshop;
-use super::changes::Changes;
-use super::draft::Job;
-use super::overlays::{Named, check_entry};
-use super::roster::{Roster, Tenure};
+use super::build::{BuilderShared, CacheWork, Changes, IterationJob, NavBuilder, Warming};
+use super::edit::Edit;
+use super::iteration::Iteration;
+use super::overlay::{Link, NamedOverlays, OverlayError, Region, check_entry};
+use super::rules::Body;
 use super::threads::ServerThreads;
-use super::threads::sync::{ArcSwap, Mutex};
-use super::{Body, Edit, Iteration, Link, NavBuilder, OverlayError, Region};
+use super::threads::sync::ArcSwap;
 use crate::world::{BlockSource, Cell};
 
 /// What a new map starts with.
@@ -22,11 +21,14 @@ use crate::world::{BlockSource, Cell};
 pub struct NavSettings {
     /// Build in the background (the default), not inside [`NavMap::sync`].
     pub use_async_iterations: bool,
+    /// The most memory for cached tiles and landmarks, 256 by default. With 0 nothing is cached.
+    /// Paths cost the same with any budget.
+    pub cache_mb: u32,
 }
 
 impl Default for NavSettings {
     fn default() -> Self {
-        Self { use_async_iterations: true }
+        Self { use_async_iterations: true, cache_mb: 256 }
     }
 }
 
@@ -37,47 +39,30 @@ pub struct NavMap {
     reader: NavReader,
     spare: Option<Arc<Iteration>>,
     building: bool,
+    owes_wake: bool,
     changes: Changes,
-    roster: Roster,
-    overlays: Arc<Named>,
+    /// What `prepare` and `accelerate` have asked for since the last build began.
+    warmings: Vec<(Body, Warming)>,
+    overlays: Arc<NamedOverlays>,
     /// An iteration has been swapped in since `take_changed` last looked.
     changed: bool,
-    workshop: Arc<Workshop>,
+    shared: Arc<BuilderShared>,
     /// Runs the builder, unless the owner has taken that over. `None` until either happens.
     builder_thread: Option<ServerThreads>,
-    use_async_iterations: bool,
+    settings: NavSettings,
+    /// The budget that the builder was last given.
+    ordered_cache_mb: Option<u32>,
     skipped_syncs: u64,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Manner {
-    InBackground,
-    AtOnce,
-    Forced,
 }
 
 /// Gives any thread the active iteration of one map.
 #[derive(Clone, Debug, Default)]
-pub struct NavReader(Arc<Published>);
-
-#[derive(Debug, Default)]
-struct Published {
-    active: ArcSwap<Iteration>,
-    wanted: Mutex<Vec<Body>>,
-}
+pub struct NavReader(Arc<ArcSwap<Iteration>>);
 
 impl NavReader {
     /// The active iteration. Hold it for one search: the map's next build but one waits for it.
     pub fn pin(&self) -> Arc<Iteration> {
-        self.0.active.load_full()
-    }
-
-    /// Asks the next sync for tiles for a body, for as long as it is in use.
-    pub(crate) fn want(&self, body: &Body) {
-        let mut wanted = self.0.wanted.lock();
-        if !wanted.contains(body) {
-            wanted.push(*body);
-        }
+        self.0.load_full()
     }
 }
 
@@ -94,32 +79,44 @@ impl NavMap {
             reader: NavReader::default(),
             spare: None,
             building: false,
+            owes_wake: false,
             changes: Changes::default(),
-            roster: Roster::default(),
+            warmings: Vec::new(),
             overlays: Arc::default(),
             changed: false,
-            workshop: Arc::default(),
+            shared: Arc::default(),
             builder_thread: None,
-            use_async_iterations: settings.use_async_iterations,
+            settings: settings.clone(),
+            ordered_cache_mb: None,
             skipped_syncs: 0,
         }
     }
 
     /// Whether builds run in the background.
     pub fn use_async_iterations(&self) -> bool {
-        self.use_async_iterations
+        self.settings.use_async_iterations
     }
 
     /// With this off, a build runs inside the sync, and an edit is visible when that returns.
     pub fn set_use_async_iterations(&mut self, enabled: bool) {
-        self.use_async_iterations = enabled;
+        self.settings.use_async_iterations = enabled;
+    }
+
+    /// The settings in force.
+    pub fn settings(&self) -> &NavSettings {
+        &self.settings
+    }
+
+    /// Applies new settings from the next sync on. A smaller cache evicts what is beyond it.
+    pub fn configure(&mut self, settings: &NavSettings) {
+        self.settings = settings.clone();
     }
 
     /// The builder, for the caller to tick. If nobody takes it, the map starts a thread named
     /// `nav-builder` at its first background build.
     pub fn builder(&mut self) -> NavBuilder {
         self.builder_thread = Some(ServerThreads::default());
-        NavBuilder::new(self.workshop.clone())
+        NavBuilder::new(self.shared.clone())
     }
 
     /// A handle for other threads.
@@ -132,22 +129,30 @@ impl NavMap {
         self.reader.pin()
     }
 
-    /// Has tiles built and kept for a body. A queue asks for its tasks' bodies by itself.
-    /// Beyond 64 bodies, the one that was used longest ago is evicted.
+    /// Warms the cache: has a body's tiles built for the land that is loaded at the next sync, as
+    /// far as the budget allows. No search needs this. Tiles are built by themselves wherever
+    /// searches are frequent, and edits and evictions drop these like any others.
     pub fn prepare(&mut self, body: Body) {
-        self.roster.admit(body, Tenure::Kept);
+        self.warm(body, Warming::Tiles);
     }
 
-    /// As [`prepare`](Self::prepare), and also has aids built and kept, which make the body's
-    /// searches several times as fast for about 100 bytes a stance. Paths cost the same, but
-    /// another of equal cost may be chosen, and fewer nodes are expanded.
+    /// Has a body's tiles and landmarks built for all loaded land, and kept up to date. They
+    /// take about 140 bytes a stance, and make long searches several times as fast. Paths cost
+    /// the same, but another of equal cost may be chosen, and fewer nodes are expanded.
     ///
-    /// Without this call a body gets its aids once its searches have cost about as much as
-    /// building them does, up to 3 million stances for the whole map. They are built a slice at a
-    /// time between other builds, or all at once by [`force_update`](Self::force_update).
+    /// Without this call a body gets them once its searches have cost more than building them
+    /// does. They are built a slice at a time between edits, or all at once by
+    /// [`force_update`](Self::force_update), and are given up if they outgrow the budget.
+    /// A body that jumps gets only tiles, and a flier needs neither.
     pub fn accelerate(&mut self, body: Body) {
-        self.prepare(body);
-        self.roster.ask_for_aids(body);
+        self.warm(body, if body.jump > 0 { Warming::Tiles } else { Warming::Landmarks });
+    }
+
+    fn warm(&mut self, body: Body, warming: Warming) {
+        let body = body.without_preferences();
+        if !body.flies && !self.warmings.contains(&(body, warming)) {
+            self.warmings.push((body, warming));
+        }
     }
 
     /// Notes that the block in a loaded cell has changed.
@@ -156,7 +161,10 @@ impl NavMap {
     }
 
     /// Notes that the chunks between two cells were loaded, unloaded or changed in bulk.
-    /// They are read again at their full height.
+    /// The next sync reads them again at their full height.
+    ///
+    /// In a box of over a million chunks, it reads only those that the map has, and up to 16,384
+    /// more that hang together with them, with the box's middle or with the origin.
     pub fn area_changed(&mut self, from: Cell, to: Cell) -> Edit {
         self.changes.area(from, to)
     }
@@ -206,7 +214,7 @@ impl NavMap {
         self.overlays.regions.iter().map(|(name, region)| (&**name, &**region))
     }
 
-    fn overlays_mut(&mut self) -> &mut Named {
+    fn overlays_mut(&mut self) -> &mut NamedOverlays {
         let overlays = Arc::make_mut(&mut self.overlays);
         overlays.version += 1;
         overlays
@@ -215,13 +223,23 @@ impl NavMap {
     /// The changed event: the id of the active iteration, if that has been swapped in since
     /// the last call.
     pub fn take_changed(&mut self) -> Option<u64> {
-        std::mem::take(&mut self.changed).then(|| self.reader.0.active.load().id)
+        std::mem::take(&mut self.changed).then(|| self.reader.0.load().id)
     }
 
-    /// A sync that waits: when it returns, the active iteration holds every edit and serves
-    /// every prepared body, with its aids if it has any, whatever `use_async_iterations` says.
+    /// A sync that waits: when it returns, the active iteration holds every edit, and all that
+    /// `prepare` and `accelerate` asked for, whatever `use_async_iterations` says.
     pub fn force_update(&mut self, source: &dyn BlockSource) {
-        self.sync_as(Manner::Forced, source);
+        self.sync_at_once(source, CacheWork::All);
+    }
+
+    /// The active iteration, built on this thread first if it lacks any edit.
+    pub(crate) fn catch_up(&mut self, source: &dyn BlockSource) -> Arc<Iteration> {
+        if self.pin().id > 0 && self.pin().holds(self.changes.latest) {
+            self.sync(source);
+        } else {
+            self.sync_at_once(source, CacheWork::Slice);
+        }
+        self.pin()
     }
 
     /// The latest edit that the map was told of.
@@ -234,48 +252,61 @@ impl NavMap {
         self.skipped_syncs
     }
 
+    /// How often the builder has panicked, and started again without its cache.
+    pub fn builder_panics(&self) -> u64 {
+        self.shared.panics.load(Ordering::Relaxed)
+    }
+
     /// Swaps in a finished build, and starts the next one if anything has changed. With
     /// builds in the background it waits for nothing.
     pub fn sync(&mut self, source: &dyn BlockSource) {
-        let in_background = self.use_async_iterations && self.has_builder();
-        self.sync_as(if in_background { Manner::InBackground } else { Manner::AtOnce }, source);
+        self.sync_without_waking(source);
+        self.wake_builder();
     }
 
-    fn sync_as(&mut self, manner: Manner, source: &dyn BlockSource) {
-        self.roster.age();
-        for body in std::mem::take(&mut *self.reader.0.wanted.lock()) {
-            self.roster.admit(body, Tenure::WhileUsed);
+    /// Wakes the builder if a sync has ordered a build. That can cost this thread its core for
+    /// several milliseconds, so a tick does it last.
+    pub(crate) fn wake_builder(&mut self) {
+        if std::mem::take(&mut self.owes_wake) {
+            self.shared.wake();
         }
-        let in_background = manner == Manner::InBackground;
-        if self.building && !in_background {
-            self.workshop.finish_ordered();
+    }
+
+    /// A sync whose build waits for [`wake_builder`](Self::wake_builder).
+    pub(crate) fn sync_without_waking(&mut self, source: &dyn BlockSource) {
+        if !self.settings.use_async_iterations || !self.has_builder() {
+            return self.sync_at_once(source, CacheWork::Slice);
         }
-        if let Some(built) = self.workshop.finished.swap(None) {
-            self.building = false;
-            self.swap_in(built);
-        }
-        if manner == Manner::AtOnce && !self.is_dirty(manner) {
-            self.workshop.tend_now();
-        }
-        if self.building || !self.is_dirty(manner) {
+        self.swap_in_finished();
+        if self.building || !self.is_dirty() {
             return;
         }
-        if !in_background {
-            let job = self.next_job(source);
-            self.swap_in(Arc::new(self.workshop.build_now(job, manner == Manner::Forced)));
-        } else if self.spare.as_ref().is_some_and(|spare| Arc::strong_count(spare) > 1) {
+        if self.spare.as_ref().is_some_and(|spare| Arc::strong_count(spare) > 1) {
             self.skipped_syncs += 1;
         } else {
-            let job = self.next_job(source);
-            self.workshop.order(job);
-            self.building = true;
+            self.order_build(source);
+            self.owes_wake = true;
+        }
+    }
+
+    /// Builds on this thread. A pinned spare slot is replaced, not waited for.
+    fn sync_at_once(&mut self, source: &dyn BlockSource, work: CacheWork) {
+        if self.building || !self.is_dirty() {
+            self.shared.run(CacheWork::Slice);
+            self.swap_in_finished();
+        }
+        let has_more = || work == CacheWork::All && self.shared.state.lock().has_cache_work();
+        if !self.building && (self.is_dirty() || has_more()) {
+            self.order_build(source);
+            self.shared.run(work);
+            self.swap_in_finished();
         }
     }
 
     fn has_builder(&mut self) -> bool {
         if self.builder_thread.is_none() {
             let mut threads = ServerThreads::default();
-            match threads.add_thread("nav-builder", NavBuilder::new(self.workshop.clone())) {
+            match threads.add_thread("nav-builder", NavBuilder::new(self.shared.clone())) {
                 Ok(_) => self.builder_thread = Some(threads),
                 Err(error) => {
                     log::warn!("No thread for the navigation builder, so the sync builds: {error}")
@@ -285,29 +316,44 @@ impl NavMap {
         self.builder_thread.is_some()
     }
 
-    fn is_dirty(&self, manner: Manner) -> bool {
-        let active = self.reader.0.active.load();
-        !active.holds(self.changes.latest)
-            || self.roster.has_changed()
-            || self.workshop.class_finished.load(Ordering::Acquire)
-            || manner != Manner::InBackground && active.classes.len() < self.roster.len()
-            || manner == Manner::Forced && self.workshop.has_aid_work()
+    fn is_dirty(&self) -> bool {
+        !self.reader.0.load().holds(self.changes.latest)
+            || !self.warmings.is_empty()
+            || self.ordered_cache_mb != Some(self.settings.cache_mb)
+            || self.shared.cache_changed.load(Ordering::Acquire)
     }
 
-    fn next_job(&mut self, source: &dyn BlockSource) -> Job {
-        self.workshop.class_finished.store(false, Ordering::Release);
-        Job {
-            id: self.reader.0.active.load().id + 1,
+    fn order_build(&mut self, source: &dyn BlockSource) {
+        let active = self.pin();
+        self.shared.order(IterationJob {
+            id: active.id + 1,
             edit: self.changes.latest,
-            updates: self.changes.read(source),
-            roster: self.roster.publish(),
+            updates: self.changes.read(source, &active.blocks),
             overlays: self.overlays.clone(),
+            warmings: std::mem::take(&mut self.warmings),
+            cache_bytes: (self.settings.cache_mb as usize).saturating_mul(1 << 20),
             slot: self.spare.take(),
+        });
+        self.ordered_cache_mb = Some(self.settings.cache_mb);
+        self.building = true;
+    }
+
+    fn swap_in_finished(&mut self) {
+        if let Some(built) = self.shared.finished.swap(None) {
+            self.spare = Some(self.reader.0.swap(built));
+            (self.building, self.changed) = (false, true);
         }
     }
 
-    fn swap_in(&mut self, built: Arc<Iteration>) {
-        self.changed = true;
-        self.spare = Some(self.reader.0.active.swap(built));
+    /// Evicts as a lower budget would, for worlds that are too small for any real one.
+    #[cfg(test)]
+    pub(crate) fn evict_down_to(&self, bytes: usize) {
+        self.shared.state.lock().evict_down_to(bytes);
+    }
+
+    /// Makes so many of the builder's next steps panic.
+    #[cfg(test)]
+    pub(crate) fn plant_panics(&self, count: u32) {
+        self.shared.state.lock().planted_panics = count;
     }
 }

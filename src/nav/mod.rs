@@ -1,53 +1,38 @@
 //! Bodies, the movement rules, and the navigation map that searches read.
 //!
-//! A [`NavMap`] turns blocks into tiles of stances and moves, one set for each [`Body`], and
-//! publishes them as an immutable [`Iteration`]. Searches never read the live world.
+//! A [`NavMap`] publishes the blocks as an immutable [`Iteration`], which answers any [`Body`] at
+//! once. Where searches are frequent, it also caches their moves as tiles. Searches never read
+//! the live world.
 
-mod aids;
-mod body;
-mod builder;
-mod changes;
-mod class;
-mod columns;
-mod components;
-mod draft;
-mod gaps;
+mod accel;
+mod build;
+mod demand;
+mod edit;
+mod graph;
 mod iteration;
-mod layers;
-mod link;
-mod locate;
 mod map;
 mod obstacle;
-mod overlays;
-mod piece;
-mod region;
-mod roster;
+mod overlay;
 mod rules;
-mod sight;
-mod survey;
-mod tile;
-mod tile_builder;
-mod tile_copy;
 
-pub(crate) use aids::{Bearings, Jumps, Spot, Surface};
-pub use body::{Body, BodyError};
-pub use builder::NavBuilder;
-pub use changes::Edit;
-pub(crate) use class::ClassView;
+pub(crate) use accel::{LandmarkDistances, Shortcuts, Surface, Tile};
+pub use build::NavBuilder;
+pub(crate) use build::landmark_price;
+pub use edit::Edit;
+pub(crate) use graph::{Crossing, GRID, GraphNode, TilePos};
 pub use iteration::Iteration;
-pub use layers::Layers;
-pub use link::{Link, LinkKind};
-pub(crate) use locate::Unloaded;
+pub(crate) use iteration::{BodyView, IterationIdentity};
 pub use map::{NavMap, NavReader, NavSettings};
 pub use obstacle::Obstacle;
-pub(crate) use obstacle::{Cause, End, Probe, guesses_around};
-pub use overlays::OverlayError;
-pub(crate) use overlays::{Hop, Overlays, Zone};
-pub(crate) use piece::{Kind, Piece, gather};
-pub use region::Region;
-pub(crate) use rules::{COST_UNIT, FINE_BITS, HalfMove, Move, Rules};
-pub(crate) use sight::line_is_clear;
-pub(crate) use tile::{Crossing, DIRECTIONS, MOVE_COSTS, Node, NodeId, Tile, TilePos};
+pub(crate) use obstacle::{Cause, Probe, RequestEnd, guesses_around};
+pub use overlay::{ExtraCosts, Layers, Link, LinkKind, OverlayError, Region};
+pub(crate) use overlay::{Hop, Zone};
+pub use rules::{Body, BodyError, MoveKind};
+pub(crate) use rules::{
+    BodyClass, COST_UNIT, Collider, ColliderKind, DIRECTIONS, Edge, FINE_BITS, HalfMove,
+    JUMP_HEADROOM, JumpChoice, MAX_JUMP, MOVE_COSTS, Move, MoveFinder, NotLoaded, Rules, SINKING,
+    Stance, StanceKey, gather, line_is_clear, units,
+};
 
 // As `super::threads`, so that the loom models can compile the same files against their own.
 use crate::threads;

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::Path;
+use super::path::Path;
 use crate::nav::Obstacle;
 use crate::world::Cell;
 
@@ -39,6 +39,11 @@ impl Answer {
 
     pub(super) fn details_mut(&mut self) -> &mut Details {
         self.details.get_or_insert_default()
+    }
+
+    /// Its path, or else its partial one.
+    pub(super) fn any_path_mut(&mut self) -> Option<&mut Path> {
+        self.path.as_mut().or_else(|| self.details.as_mut()?.partial.as_mut())
     }
 
     /// For a [best-effort](super::Request::best_effort) request without a path: the path to the

@@ -1,44 +1,57 @@
 //! A path, and the check that it still holds in a later iteration.
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use smallvec::SmallVec;
-
-use crate::nav::{Body, COST_UNIT, ClassView, Iteration, Layers, Link, MOVE_COSTS, Tile, TilePos};
+use crate::nav::{
+    Body, BodyView, COST_UNIT, Iteration, Layers, Link, MOVE_COSTS, MoveFinder, MoveKind,
+};
+use crate::world::ChunkPos;
 
 /// Every stance from the start to the goal. It pins no iteration.
 #[derive(Clone, Debug)]
 pub struct Path {
     pub(super) waypoints: Vec<[f64; 3]>,
-    cost: f64,
+    pub(super) cost: f64,
     body: Body,
     layers: Layers,
     /// In order, each with the waypoint that it leads to and its name.
     pub(super) links: Vec<(usize, Arc<str>, Arc<Link>)>,
-    /// The tiles that it crosses, with their versions when it was last found sound.
-    tiles: SmallVec<[(TilePos, u64); 3]>,
-    /// Likewise for the links and regions.
+    /// Only a request that asks has these.
+    steering: Option<Box<Steering>>,
+    checked: LastCheck,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Steering {
+    moves: Vec<MoveKind>,
+    corners: Vec<usize>,
+}
+
+/// When a path was last found sound, and from which waypoint on.
+#[derive(Clone, Copy, Debug)]
+struct LastCheck {
+    iteration: u64,
     overlays: u64,
+    from: usize,
+}
+
+impl LastCheck {
+    fn new(iteration: &Iteration, from: usize) -> Self {
+        Self { iteration: iteration.id(), overlays: iteration.overlays.version(), from }
+    }
 }
 
 impl Path {
-    pub(super) fn new(class: ClassView, layers: &Layers, waypoints: Vec<[f64; 3]>) -> Self {
-        let (body, layers, overlays) = (*class.body, layers.clone(), class.overlays.version());
+    pub(super) fn new(view: BodyView, layers: &Layers, waypoints: Vec<[f64; 3]>) -> Self {
         Self {
             waypoints,
             cost: 0.0,
-            body,
-            layers,
+            body: *view.body,
+            layers: layers.clone(),
             links: Vec::new(),
-            tiles: SmallVec::new(),
-            overlays,
-        }
-    }
-
-    #[inline]
-    pub(super) fn crosses(&mut self, at: TilePos, tile: &Tile) {
-        if self.tiles.last().is_none_or(|(last, _)| *last != at) {
-            self.tiles.push((at, tile.version));
+            steering: None,
+            checked: LastCheck::new(view.iteration, 0),
         }
     }
 
@@ -48,12 +61,40 @@ impl Path {
             + f64::from(diagonals) * std::f64::consts::SQRT_2;
     }
 
+    pub(super) fn name_moves(&mut self, finder: &mut MoveFinder) {
+        let kind = |(end, &[from, to]): (usize, &[_; 2])| match self.link_to(end) {
+            Some(_) => MoveKind::Link,
+            None => finder.kind_of_move(from, to),
+        };
+        let moves = (1..).zip(self.waypoints.array_windows()).map(kind).collect();
+        self.steering.get_or_insert_default().moves = moves;
+    }
+
+    pub(super) fn set_corners(&mut self, corners: Vec<usize>) {
+        self.steering.get_or_insert_default().corners = corners;
+    }
+
     /// `[x, y of the feet, z]` of the body's centre at each stance, both ends included.
     pub fn waypoints(&self) -> &[[f64; 3]] {
         &self.waypoints
     }
 
-    /// Its horizontal length, plus the costs of floors, water, ladders, doors, regions and links.
+    /// How the body gets from each waypoint to the next. Empty unless the request
+    /// [asked for them](super::Request::with_moves).
+    pub fn moves(&self) -> &[MoveKind] {
+        self.steering.as_ref().map_or(&[], |steering| &steering.moves)
+    }
+
+    /// The indices of the waypoints at which the body has to turn, both ends included. From each to
+    /// the next it makes one of its [`moves`](Self::moves), or goes in a straight line over ground
+    /// that costs no more than the path's. Only a flier's line rises or drops. Empty unless the
+    /// request was [smoothed](super::Request::smoothed).
+    pub fn corners(&self) -> &[usize] {
+        self.steering.as_ref().map_or(&[], |steering| &steering.corners)
+    }
+
+    /// Its horizontal length, or a flier's whole length, plus all other costs: of floors, water,
+    /// ladders, doors, jumps, regions and links, the body's preferences and the request's own.
     pub fn cost(&self) -> f64 {
         self.cost
     }
@@ -65,49 +106,116 @@ impl Path {
         Some((&self.links[index].1, &self.links[index].2))
     }
 
-    /// Whether the moves and links from waypoint `from` onward still exist in an iteration of
-    /// the map that it was found on, and enter no excluded region. While nothing on its way
-    /// changes, this only compares versions. An iteration without tiles for the body cannot
-    /// tell, and counts as a yes.
+    /// Whether the moves, links and straight lines from waypoint `from` onward still exist in an
+    /// iteration of the map that it was found on, and enter no excluded region. It looks only at
+    /// those in chunks that have changed since it last said yes. The empty iteration before a map's
+    /// first build cannot tell, and counts as a yes.
     pub fn still_holds(&mut self, iteration: &Iteration, from: usize) -> bool {
-        let Some(class) = iteration.class(&self.body) else { return true };
-        let version = |tile| class.tile(tile).map_or(0, |tile| tile.version);
-        let changed = self.tiles.iter().filter(|&&(tile, seen)| version(tile) != seen);
-        let changed: SmallVec<[_; 2]> =
-            changed.map(|&(at, seen)| (at, seen, class.tile(at))).collect();
-        let has_same_overlays = self.overlays == class.overlays.version();
-        if has_same_overlays && changed.is_empty() {
+        let checked = self.checked;
+        let is_known = iteration.id() == checked.iteration && from >= checked.from;
+        if is_known || !iteration.serves(&self.body) {
             return true;
         }
-        // Most edits are beside the path, and to look at a move is to wait for memory.
-        let [shift, _] = self.body.centre([0, 0]);
-        let may_be_broken = |to: &usize| {
-            let [x, _, z] = self.waypoints[to - 1];
-            let (own, column) = TilePos::locate([x, z].map(|centre| (centre - shift) as i32));
-            let differs = |&(at, seen, tile): &(_, _, Option<&Tile>)| {
-                at == own && tile.is_none_or(|tile| tile.may_differ(seen, column))
-            };
-            !has_same_overlays || changed.iter().any(differs) || self.link_to(*to).is_some()
-        };
-        let ahead = from.saturating_add(1)..self.waypoints.len();
-        let holds = ahead.filter(may_be_broken).all(|to| self.leads(class, to));
+        let has_same_overlays = iteration.overlays.version() == checked.overlays;
+        let mut chunks = ChunkCheck::new(iteration, checked.iteration, &self.body);
+        let mut finder = None;
+        let new_finder = || Box::new(MoveFinder::new(&iteration.blocks, &self.body));
+        let steps_hold = (from..self.waypoints.len().saturating_sub(1)).all(|start| {
+            let is_unchanged = has_same_overlays
+                && start >= checked.from
+                && self.link_to(start + 1).is_none()
+                && chunks.are_unchanged_around(self.waypoints[start], self.waypoints[start]);
+            is_unchanged || self.leads(iteration, finder.get_or_insert_with(new_finder), start + 1)
+        });
+        let mut lines = self.corners().array_windows().filter(|[a, b]| *b > from && b - a > 1);
+        let holds = steps_hold
+            && lines.all(|&[first, last]| {
+                let is_unchanged = has_same_overlays
+                    && last > checked.from
+                    && chunks.are_unchanged_around(self.waypoints[first], self.waypoints[last]);
+                is_unchanged
+                    || self.has_line(iteration, finder.get_or_insert_with(new_finder), first..=last)
+            });
         if holds {
-            self.overlays = class.overlays.version();
-            self.tiles.iter_mut().for_each(|(tile, seen)| *seen = version(*tile));
+            self.checked = LastCheck::new(iteration, from);
         }
         holds
     }
 
-    fn leads(&self, class: ClassView, waypoint: usize) -> bool {
+    /// Whether the straight line between two corners is open, or is just the path's own moves.
+    fn has_line(
+        &self,
+        iteration: &Iteration,
+        finder: &mut MoveFinder,
+        waypoints: RangeInclusive<usize>,
+    ) -> bool {
+        let (from, to) = (self.waypoints[*waypoints.start()], self.waypoints[*waypoints.end()]);
+        are_in_line(&self.waypoints[waypoints])
+            || iteration.is_line_open(finder, &self.layers, from, to)
+    }
+
+    fn leads(&self, iteration: &Iteration, finder: &mut MoveFinder, waypoint: usize) -> bool {
         let (from, to) = (self.waypoints[waypoint - 1], self.waypoints[waypoint]);
         let exists = match self.link_to(waypoint) {
-            None => class.has_move(from, to),
-            Some((name, taken)) => class.overlays.link(name).is_some_and(|link| {
+            None => finder.has_move(from, to),
+            Some((name, taken)) => iteration.overlays.link(name).is_some_and(|link| {
                 link.ends() == taken.ends()
                     && self.layers.admits(&link.layers)
-                    && class.is_bridged(link, from, to)
+                    && joins(link, finder, from, to)
             }),
         };
-        exists && class.overlays.barrier(&self.body, &self.layers, from, to).is_none()
+        exists && iteration.overlays.barrier(&self.body, &self.layers, from, to).is_none()
+    }
+}
+
+/// Whether all the steps between some waypoints are the same, so that they make a line themselves.
+pub(super) fn are_in_line(waypoints: &[[f64; 3]]) -> bool {
+    let step = |[from, to]: &[[f64; 3]; 2]| [0, 1, 2].map(|i| to[i] - from[i]);
+    let mut steps = waypoints.array_windows().map(step);
+    steps.next().is_none_or(|first| steps.all(|step| step == first))
+}
+
+/// Whether a link leads from one waypoint to the other.
+fn joins(link: &Link, finder: &mut MoveFinder, from: [f64; 3], to: [f64; 3]) -> bool {
+    let mut is_at = |end, waypoint: [f64; 3]| {
+        let anchor = finder.body.anchor(waypoint);
+        let stances = finder.link_stances(end).unwrap_or_default();
+        stances.iter().any(|stance| stance.anchor == anchor && stance.has_feet_at(waypoint[1]))
+    };
+    is_at(link.from, from) && is_at(link.to, to)
+        || link.two_way && is_at(link.to, from) && is_at(link.from, to)
+}
+
+/// Tells whether the chunks that a move depends on have changed since an earlier iteration.
+struct ChunkCheck<'a> {
+    iteration: &'a Iteration,
+    since: u64,
+    /// From a centre to the middle of the farthest column that a move from it depends on.
+    reach: f64,
+    /// The first and the last chunk of the latest question, and its answer.
+    latest: Option<([ChunkPos; 2], bool)>,
+}
+
+impl<'a> ChunkCheck<'a> {
+    fn new(iteration: &'a Iteration, since: u64, body: &Body) -> Self {
+        let columns_beside = body.longest_move() + iteration.blocks.spill().sideways;
+        let reach = f64::from(body.cells() - 1) / 2.0 + f64::from(columns_beside);
+        Self { iteration, since, reach, latest: None }
+    }
+
+    /// For the moves from any centre in the rectangle between two waypoints.
+    fn are_unchanged_around(&mut self, a: [f64; 3], b: [f64; 3]) -> bool {
+        let lowest = [0, 2].map(|i| a[i].min(b[i]) - self.reach);
+        let highest = [0, 2].map(|i| a[i].max(b[i]) + self.reach);
+        // Less a half, the middle of a column is its whole number.
+        let corners =
+            [lowest, highest].map(|[x, z]| ChunkPos::of_column((x - 0.5) as i32, (z - 0.5) as i32));
+        if let Some((_, answer)) = self.latest.filter(|(known, _)| *known == corners) {
+            return answer;
+        }
+        let mut chunks = corners[0].through(corners[1]);
+        let answer = chunks.all(|chunk| self.iteration.is_unchanged_since(self.since, chunk));
+        self.latest = Some((corners, answer));
+        answer
     }
 }

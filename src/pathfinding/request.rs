@@ -1,6 +1,6 @@
 //! What a search is asked.
 
-use crate::nav::{Body, Edit, Layers};
+use crate::nav::{Body, Edit, ExtraCosts, Iteration, Layers, SINKING};
 use crate::world::Cell;
 
 pub(crate) const MAX_TOLERANCE: u32 = 32;
@@ -18,6 +18,9 @@ pub struct Request {
     pub(crate) layers: Layers,
     pub(crate) best_effort: bool,
     pub(crate) explained: bool,
+    pub(crate) costs: ExtraCosts,
+    pub(crate) has_moves: bool,
+    pub(crate) smoothed: bool,
 }
 
 /// Where a path begins.
@@ -26,8 +29,13 @@ pub struct Request {
 pub enum Start {
     /// Any stance of this cell. In the air: where the body would land.
     Cell(Cell),
-    /// The nearest stance that a body with its feet here can walk straight to.
+    /// The nearest stance that a body with its feet here can walk straight to. If there is none,
+    /// as in mid-air, the same from where it would come to rest.
     Position([f64; 3]),
+    /// A position from another game, whose body may be a little inside a floor, a wall or a
+    /// ceiling. It is first pushed out: by up to half its size, and at most 0.5 sideways and 0.25
+    /// up or down.
+    Approximate([f64; 3]),
 }
 
 /// Where a path may end.
@@ -52,11 +60,25 @@ pub enum Goal {
     Everywhere,
 }
 
+/// The iteration cannot answer the request yet; a later one will.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum NotReady {
+    /// It is the empty one that a map has until its first build, which serves no body.
+    #[error("the map has not been built yet: sync until it has")]
+    Body,
+    /// It is older than the edit that the request waits for.
+    #[error("the map does not hold the request's edit yet: sync until it does")]
+    Edit,
+}
+
 impl Start {
-    pub(crate) fn cell(self) -> Cell {
+    /// The cell that holds the feet. Approximate ones up to 0.01 below a cell count as in it.
+    pub fn cell(self) -> Cell {
         match self {
             Self::Cell(cell) => cell,
             Self::Position(position) => Cell::containing(position),
+            Self::Approximate([x, y, z]) => Cell::containing([x, y + SINKING, z]),
         }
     }
 }
@@ -97,6 +119,9 @@ impl Request {
             layers: Layers::default(),
             best_effort: false,
             explained: false,
+            costs: ExtraCosts::default(),
+            has_moves: false,
+            smoothed: false,
         }
     }
 
@@ -116,6 +141,21 @@ impl Request {
         Self { layers, ..self }
     }
 
+    /// Makes some blocks or areas dearer, for this search only. Nothing is rebuilt.
+    pub fn with_costs(self, costs: ExtraCosts) -> Self {
+        Self { costs, ..self }
+    }
+
+    /// Asks for the path's [`moves`](super::Path::moves).
+    pub fn with_moves(self) -> Self {
+        Self { has_moves: true, ..self }
+    }
+
+    /// As [`with_moves`](Self::with_moves), and also asks for its [`corners`](super::Path::corners).
+    pub fn smoothed(self) -> Self {
+        Self { smoothed: true, ..self.with_moves() }
+    }
+
     /// Where there is no path, asks for a [`partial`](super::Answer::partial) one. Finding that
     /// takes a search of all that can be reached, so give it a budget in a large world.
     pub fn best_effort(self) -> Self {
@@ -131,5 +171,77 @@ impl Request {
     /// Is answered only by an iteration that holds this edit.
     pub fn after(self, edit: Edit) -> Self {
         Self { after: edit, ..self }
+    }
+
+    /// Who moves.
+    pub fn body(&self) -> &Body {
+        &self.body
+    }
+
+    /// Where the path begins.
+    pub fn start(&self) -> Start {
+        self.start
+    }
+
+    /// Where it may end.
+    pub fn goal(&self) -> &Goal {
+        &self.goal
+    }
+
+    /// See [`with_tolerance`](Self::with_tolerance).
+    pub fn tolerance(&self) -> u32 {
+        self.tolerance
+    }
+
+    /// See [`with_search_depth`](Self::with_search_depth). `None` is no limit.
+    pub fn search_depth(&self) -> Option<u32> {
+        self.search_depth
+    }
+
+    /// See [`with_layers`](Self::with_layers).
+    pub fn layers(&self) -> &Layers {
+        &self.layers
+    }
+
+    /// See [`with_costs`](Self::with_costs).
+    pub fn costs(&self) -> &ExtraCosts {
+        &self.costs
+    }
+
+    /// See [`with_moves`](Self::with_moves).
+    pub fn has_moves(&self) -> bool {
+        self.has_moves
+    }
+
+    /// See [`smoothed`](Self::smoothed).
+    pub fn is_smoothed(&self) -> bool {
+        self.smoothed
+    }
+
+    /// See [`best_effort`](Self::best_effort).
+    pub fn is_best_effort(&self) -> bool {
+        self.best_effort
+    }
+
+    /// See [`explained`](Self::explained).
+    pub fn is_explained(&self) -> bool {
+        self.explained
+    }
+
+    /// See [`after`](Self::after).
+    pub fn awaited_edit(&self) -> Edit {
+        self.after
+    }
+
+    /// Whether it pays more for some moves than the map and its regions ask.
+    pub(super) fn has_surcharges(&self) -> bool {
+        self.body.has_preferences() || !self.costs.is_empty()
+    }
+
+    pub(super) fn is_ready_in(&self, iteration: &Iteration) -> Result<(), NotReady> {
+        if !iteration.serves(&self.body) {
+            return Err(NotReady::Body);
+        }
+        iteration.holds(self.after).then_some(()).ok_or(NotReady::Edit)
     }
 }

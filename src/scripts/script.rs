@@ -2,138 +2,170 @@
 
 use std::sync::Arc;
 
-use mlua::{Error, Function, IntoLuaMulti, Lua, Value};
+use mlua::{Error, Lua, Table, Value};
 
-use super::api::{self, SIMULATION, hooks, simulation, to_table};
-use super::sandbox::{self, Watchdog};
-use super::values::{self, Point};
-use super::{errands, faults, questions};
-use crate::entity::{Happening, ScriptCall};
+use super::api::handlers::{Handlers, emit, has_handler};
+use super::api::maps::OwnMaps;
+use super::api::options::Bodies;
+use super::api::{self, commands, config, entity_events, logging, queries, tasks, time, world};
+use super::background::owner::{self, OwnSystems};
+use super::binding::{Api, SIMULATION, state};
+use super::errors;
+use super::sandbox;
+use super::values::Position;
+use super::watchdog::Watchdog;
+use crate::entity::{day_number, hour_of_day};
 use crate::mods::ScriptSource;
-use crate::server::{News, Output, Reply, Simulation};
+use crate::server::{Output, Reply, Simulation, TickEvents};
 
 const MAX_OUTPUT_CHARS: usize = 65_000;
 
 pub(super) struct Script {
-    modid: String,
-    lua: Lua,
+    pub(super) modid: String,
+    pub(super) lua: Lua,
+    pub(super) host: Table,
     watchdog: Arc<Watchdog>,
+    /// The latest iteration of the server's map that it has been told of.
+    iteration: u64,
+    /// The whole hour and the day of its last tick.
+    hour: (u8, u64),
+}
+
+fn whole_hour(simulation: &Simulation) -> (u8, u64) {
+    let now = simulation.clock.now();
+    (hour_of_day(now) as u8, day_number(now))
 }
 
 impl Script {
-    /// Runs its main file, and then its `start` handlers. An error is one line.
-    pub(super) fn start(
-        source: &ScriptSource,
-        simulation: &mut Simulation,
-    ) -> Result<Self, String> {
-        let (lua, watchdog) = sandbox::new_vm().map_err(|error| faults::cause(&error))?;
-        let host = api::install(&lua, source, &watchdog).map_err(|error| faults::cause(&error))?;
-        hooks(&lua, |hooks| hooks.iteration = simulation.stage.map.pin().id());
-        let script = Self { modid: source.modid.clone(), lua, watchdog };
-        script.lend(simulation, || {
-            sandbox::run_main(&script.lua, source, host)
-                .and_then(|()| script.emit("start", || Ok(())))
-        })?;
-        Ok(script)
+    /// Makes the VM. None of the mod's code runs before [`start`](Self::start).
+    pub(super) fn new(source: &ScriptSource, simulation: &Simulation) -> Result<Self, String> {
+        let watchdog = Arc::new(Watchdog::new());
+        let install = || {
+            let lua = sandbox::new_vm(&watchdog, simulation.simulated_seed())?;
+            let host = lua.create_table()?;
+            let api = Api { lua: &lua, host: host.clone(), watchdog: &watchdog };
+            api::install_common(&api, source, &simulation.clock, Bodies::of(simulation))?;
+            api::install_for_tick(&api, &source.modid)?;
+            owner::define(&api, source)?;
+            host.set_readonly(true);
+            Ok((lua, host))
+        };
+        let (lua, host) = install().map_err(|error| errors::cause(&error))?;
+        let (iteration, hour) = (simulation.level.map.pin().id(), whole_hour(simulation));
+        Ok(Self { modid: source.modid.clone(), lua, host, watchdog, iteration, hour })
     }
 
-    /// Lets the script at the simulation, for no longer than its time limit.
-    fn lend<T>(
+    /// Runs its main file, and then its `start` handlers. An error is one line.
+    pub(super) fn start(
+        &self,
+        source: &ScriptSource,
+        simulation: &mut Simulation,
+    ) -> Result<(), String> {
+        self.lend(simulation, || {
+            sandbox::run_module(&self.lua, source, self.host.clone(), "main")?;
+            emit(&self.lua, "start", || Ok(()))
+        })
+    }
+
+    /// Runs `work` under the time limit, with the simulation lent to the VM.
+    pub(super) fn lend<T>(
         &self,
         simulation: &mut Simulation,
         work: impl FnOnce() -> mlua::Result<T>,
     ) -> Result<T, String> {
-        self.watchdog.restart();
-        hooks(&self.lua, |hooks| hooks.log_lines = 0);
-        let result = self.lua.scope(|scope| {
-            self.lua.set_named_registry_value(
-                SIMULATION,
-                scope.create_any_userdata_ref_mut(simulation)?,
-            )?;
-            // The last look catches a script that has swallowed its own time-out.
-            work().and_then(|value| self.watchdog.check().map(|()| value))
-        });
-        // Running out of time in an error handler leaves only "error in error handling".
-        result.map_err(|error| match (faults::cause(&error), self.watchdog.check()) {
-            (cause, Err(late)) if !cause.contains("limit") => faults::cause(&late),
-            (cause, _) => cause,
+        logging::reset_count(&self.lua);
+        self.watchdog.run_turn(|| {
+            self.lua.scope(|scope| {
+                let lent = scope.create_any_userdata_ref_mut(simulation)?;
+                self.lua.set_named_registry_value(SIMULATION, lent)?;
+                work()
+            })
         })
     }
 
-    fn emit<A: IntoLuaMulti>(
-        &self,
-        event: &str,
-        arguments: impl Fn() -> mlua::Result<A>,
-    ) -> mlua::Result<()> {
-        let handlers: Vec<Function> = hooks(&self.lua, |hooks| {
-            hooks
-                .events
-                .iter()
-                .filter(|(own, _)| *own == event)
-                .map(|(_, handler)| handler.clone())
-                .collect()
-        });
-        handlers.iter().try_for_each(|handler| handler.call(arguments()?))
+    /// Whether it takes a new config while it runs. Any other script is started afresh.
+    pub(super) fn handles_config(&self) -> bool {
+        has_handler(&self.lua, "config")
     }
 
-    pub(super) fn tick(&self, lent: &mut Simulation, news: &News, tick: u64) -> Result<(), String> {
+    /// Goes on with the mods that have just been loaded, and with this config.
+    pub(super) fn reload(
+        &self,
+        values: &serde_json::Value,
+        simulation: &mut Simulation,
+    ) -> Result<(), String> {
+        let bodies = Bodies::of(simulation);
+        self.systems(|systems| systems.reload(values, &bodies));
+        self.lua.set_app_data(bodies);
+        self.lend(simulation, || config::reload(&self.lua, values))
+    }
+
+    pub(super) fn systems<T>(&self, work: impl FnOnce(&mut OwnSystems) -> T) -> T {
+        state(&self.lua, work)
+    }
+
+    pub(super) fn tick(
+        &mut self,
+        lent: &mut Simulation,
+        events: &TickEvents,
+        tick: u64,
+    ) -> Result<(), String> {
         let lua = &self.lua;
         // A build inside a sync is the server's work, and does not count as the script's time.
-        let own_maps = hooks(lua, |hooks| hooks.maps.sync(lent, news));
-        let iteration = lent.stage.map.pin().id();
-        let told = hooks(lua, |hooks| std::mem::replace(&mut hooks.iteration, iteration));
+        let own_maps = state(lua, |maps: &mut OwnMaps| maps.sync(lent, events));
+        let iteration = lent.level.map.pin().id();
+        let told = std::mem::replace(&mut self.iteration, iteration);
+        let (now, hour) = (lent.clock.now(), whole_hour(lent));
+        let is_new_hour = std::mem::replace(&mut self.hour, hour) != hour;
         self.lend(lent, || {
             if told != iteration {
-                self.emit("map_changed", || Ok(iteration))?;
+                emit(lua, "map_changed", || Ok(iteration))?;
             }
             for (name, iteration) in own_maps {
-                self.emit("map_changed", || Ok((iteration, name.as_str())))?;
+                emit(lua, "map_changed", || Ok((iteration, name.as_str())))?;
             }
-            questions::deliver(lua, &self.watchdog)?;
-            errands::deliver(lua, &self.modid)?;
-            for happening in &news.happenings {
-                match happening {
-                    Happening::Spawned(id) => api::entity(lua, *id)?
-                        .map_or(Ok(()), |entity| self.emit("spawn", || Ok(entity.clone())))?,
-                    Happening::Died(id, kind, at) => {
-                        self.emit("death", || values::identity(lua, *id, &kind.code, *at))?
-                    }
-                }
+            queries::deliver(lua, &self.watchdog)?;
+            commands::deliver(lua, &self.modid)?;
+            for happening in &events.happenings {
+                entity_events::deliver(lua, &self.modid, happening)?;
             }
-            for (cell, old) in &news.changes {
-                self.emit("block", || {
-                    Ok((Point::from(*cell), api::block_code(lua, *cell)?, old.code()))
+            for (cell, old) in &events.changes {
+                emit(lua, "block", || {
+                    Ok((Position::from(*cell), world::block_code(lua, *cell)?, old.code()))
                 })?;
             }
-            news.calls.iter().try_for_each(|call| self.run_task(call))?;
-            self.emit("tick", || Ok(tick))
+            owner::deliver(lua)?;
+            if is_new_hour {
+                emit(lua, "hour", || Ok(hour))?;
+            }
+            time::run_timers(lua, now)?;
+            tasks::run(lua, &events.calls)?;
+            emit(lua, "tick", || Ok(tick))
         })
     }
 
-    fn run_task(&self, call: &ScriptCall) -> mlua::Result<()> {
-        let code = call.entry.get("code").and_then(|code| code.as_str()).unwrap_or_default();
-        let Some((start, step)) = hooks(&self.lua, |hooks| hooks.tasks.get(code).cloned()) else {
-            return Ok(());
-        };
-        let Some(entity) = api::entity(&self.lua, call.entity)? else { return Ok(()) };
-        let run = match if call.running { Some(step) } else { start } {
-            Some(function) => function.call((entity, to_table(&self.lua, &call.entry)?))?,
-            None => true,
-        };
-        simulation(&self.lua, |simulation| {
-            simulation.stage.entities.answer_script_call(call.entity, call.task, run);
-            Ok(())
-        })
+    /// The codes of its AI tasks.
+    pub(super) fn tasks(&self) -> Vec<String> {
+        state(&self.lua, |handlers: &mut Handlers| handlers.tasks.keys().cloned().collect())
     }
 
     pub(super) fn commands(&self) -> Vec<(String, String)> {
-        hooks(&self.lua, |hooks| {
-            hooks.commands.iter().map(|(name, (about, _))| (name.clone(), about.clone())).collect()
+        state(&self.lua, |handlers: &mut Handlers| {
+            handlers
+                .commands
+                .iter()
+                .map(|(name, (about, _))| (name.clone(), about.clone()))
+                .collect()
         })
     }
 
+    /// Ends the script, and returns the commands that it had asked for and that have not run yet.
+    pub(super) fn end(self) -> Vec<(String, Reply)> {
+        commands::take_last(&self.lua, &self.modid)
+    }
+
     pub(super) fn take_commands(&self) -> Vec<(String, Reply)> {
-        errands::take(&self.lua)
+        commands::take(&self.lua)
     }
 
     /// `None` if the command is not its own. The outer error is the script's failure.
@@ -143,12 +175,13 @@ impl Script {
         words: &[&str],
     ) -> Option<Result<Output, String>> {
         let (name, arguments) = words.split_first()?;
-        let (_, handler) =
-            hooks(&self.lua, |hooks| hooks.commands.get(&name.to_lowercase()).cloned())?;
+        let (_, handler) = state(&self.lua, |handlers: &mut Handlers| {
+            handlers.commands.get(&name.to_lowercase()).cloned()
+        })?;
         let cut = |text: String| text.chars().take(MAX_OUTPUT_CHARS).collect();
         Some(self.lend(simulation, || {
             let (output, error): (Value, Value) = handler.call(arguments.to_vec())?;
-            // After an output, a number is no error: `gsub` returns its count there.
+            // `return text:gsub(…)` also returns a count, which must not be taken for an error message.
             let is_count =
                 !output.is_nil() && matches!(error, Value::Integer(_) | Value::Number(_));
             let text = |value: Value| {
@@ -158,7 +191,11 @@ impl Script {
                 })
             };
             let (output, error) = (text(output)?, text(error)?.filter(|_| !is_count));
-            Ok(error.map(cut).map_or(Ok(output.map_or("Done".into(), cut)), Err))
+            Ok(match (output, error) {
+                (_, Some(error)) => Err(cut(error)),
+                (Some(output), None) => Ok(cut(output)),
+                (None, None) => Ok("Done".into()),
+            })
         }))
     }
 }

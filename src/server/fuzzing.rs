@@ -2,13 +2,10 @@
 
 use std::sync::{Arc, mpsc};
 
-use super::opening::Opened;
-use super::{Server, ServerOptions, Simulation};
+use super::{Plugin, ServerOptions, SimulatedServer, SimulatedStart};
 use crate::config::Config;
 use crate::mods::Content;
-use crate::threads::{AsyncServerSystem, ManualClock};
-use crate::world::store::Whole;
-use crate::world::{BlockCatalog, Cell, Chunk, Section, World};
+use crate::world::{BlockCatalog, Cell, Chunk, ChunkPos, Section, World};
 
 const MAX_LINES: usize = 12;
 const TICKS_PER_LINE: usize = 3;
@@ -17,36 +14,42 @@ const TICKS_PER_LINE: usize = 3;
 fn ground(content: &Content) -> World {
     let mut world = World::empty(Cell::new(0, -16, 0), Cell::new(15, 15, 15));
     let sections = ["rock-granite", "air"].map(|code| Section::filled(&content.block(code)));
-    world.blocks_mut().load([0, 0], Chunk { bottom: -16, sections: sections.into() });
+    world.blocks_mut().load(ChunkPos::new(0, 0), Chunk { bottom: -16, sections: sections.into() });
     world
+}
+
+impl SimulatedServer {
+    pub(crate) fn for_fuzzing(content: &Arc<Content>) -> Self {
+        let start = SimulatedStart {
+            content: content.clone(),
+            config: Config::default(),
+            world: Some(ground(content)),
+            hour: None,
+        };
+        Self::start(&ServerOptions::default().unpopulated(), start).expect("the options are sound")
+    }
+
+    pub(crate) fn add_loaded_plugin(&mut self, plugin: Box<dyn Plugin>) {
+        self.server.plugins.push(plugin);
+    }
+
+    /// Gives a command, and runs a few ticks.
+    pub(crate) fn obey(&mut self, line: &str, ticks: usize) {
+        self.server.completions(line);
+        let (sender, output) = mpsc::channel();
+        self.server.command(line, Box::new(move |given| _ = sender.send(given)));
+        (0..ticks).for_each(|_| self.step());
+        assert_ne!(output.try_recv(), Err(mpsc::TryRecvError::Disconnected), "no reply to {line}");
+    }
 }
 
 /// Runs each line as a command, with a few ticks after it.
 pub(crate) fn obey(input: &[u8], content: &Arc<Content>) {
-    let spawn = vec![("wolf".into(), 0)];
-    let options = ServerOptions { bots: 0, spawn, ..ServerOptions::default() };
-    let opened = Opened::unsaved(Arc::new(Whole(ground(content))), None);
-    let clock = Arc::new(ManualClock::default());
-    let mut simulation =
-        Simulation::open(opened, content.clone(), Config::default(), &options, clock.clone())
-            .expect("the options are sound");
-    let (mut worker, mut builder) = (simulation.queue.worker(), simulation.stage.map.builder());
-    let mut server = Server::new(simulation, &options, Arc::default());
-
+    let mut stepped = SimulatedServer::for_fuzzing(content);
     // `/schematic place` would open any file that a mutation names.
     let text = String::from_utf8_lossy(input);
     let lines = text.lines().filter(|line| !line.to_ascii_lowercase().contains("schematic"));
     for line in lines.take(MAX_LINES) {
-        server.completions(line);
-        let (sender, output) = mpsc::channel();
-        server.command(line, Box::new(move |given| _ = sender.send(given)));
-        for _ in 0..TICKS_PER_LINE {
-            clock.advance(server.tick_time);
-            server.read_inbox();
-            server.simulation.tick(&mut []);
-            worker.on_separate_thread_tick();
-            builder.on_separate_thread_tick();
-        }
-        assert_ne!(output.try_recv(), Err(mpsc::TryRecvError::Disconnected), "no reply to {line}");
+        stepped.obey(line, TICKS_PER_LINE);
     }
 }

@@ -5,10 +5,13 @@ use std::sync::{Arc, mpsc};
 
 use arc_swap::ArcSwap;
 
-use super::commands::Reply;
+use super::own_blocks::OwnBlocks;
+use super::reply::Reply;
 use super::{PathBatch, Server};
 use crate::config::Config;
 use crate::mods::Content;
+use crate::nav::Body;
+use crate::world::Block;
 
 /// A sender waits while this many messages are unread.
 const INBOX: usize = 256;
@@ -17,6 +20,8 @@ pub(super) enum Message {
     Command(String, Reply),
     Config(Config),
     Content(Arc<Content>),
+    /// Mods that differ from those in force only in their scripts' config.
+    ModConfig(Arc<Content>),
     Run(Box<dyn FnOnce(&mut Server) + Send>),
 }
 
@@ -27,6 +32,9 @@ pub struct ServerHandle {
     batches: mpsc::Sender<PathBatch>,
     content: Arc<ArcSwap<Content>>,
     stop: Arc<AtomicBool>,
+    /// The body of a request that gives none, which depends on the world.
+    pub(crate) default_body: Body,
+    pub(crate) own_blocks: OwnBlocks,
 }
 
 impl std::fmt::Debug for ServerHandle {
@@ -39,9 +47,12 @@ impl ServerHandle {
     pub(super) fn new(
         stop: Arc<AtomicBool>,
         content: Arc<Content>,
+        default_body: Body,
     ) -> (Self, mpsc::Receiver<Message>, mpsc::Receiver<PathBatch>) {
-        let ((inbox, messages), (batches, incoming)) = (mpsc::sync_channel(INBOX), mpsc::channel());
-        (Self { inbox, batches, content: Arc::new(content.into()), stop }, messages, incoming)
+        let (inbox, messages) = mpsc::sync_channel(INBOX);
+        let (batches, incoming) = mpsc::channel();
+        let (content, own_blocks) = (Arc::new(content.into()), OwnBlocks::default());
+        (Self { inbox, batches, content, stop, default_body, own_blocks }, messages, incoming)
     }
 
     /// Runs a console command at the next tick, and waits for its output. Calling this on the
@@ -69,7 +80,8 @@ impl ServerHandle {
         self.inbox.try_send(Message::Run(Box::new(work))).ok();
     }
 
-    /// Does not wait for a tick. The caller bounds how many requests are open.
+    /// Hands over a batch, which is served between ticks too. The channel has no bound, so the
+    /// caller must limit its open requests.
     pub(crate) fn find_paths(&self, batch: PathBatch) {
         self.batches.send(batch).ok();
     }
@@ -77,6 +89,19 @@ impl ServerHandle {
     /// The mods in force.
     pub(crate) fn content(&self) -> Arc<Content> {
         self.content.load_full()
+    }
+
+    /// As [`Content::typed_block`], but a client's own blocks come first.
+    pub(crate) fn typed_block(&self, code: &str) -> Result<(Block, Option<String>), String> {
+        match self.own_blocks.get(code) {
+            Some(block) => Ok((block, None)),
+            None => {
+                let content = self.content();
+                content.typed_block(code).map_err(|cause| {
+                    content.mistyped_own_block(code, &self.own_blocks.codes()).unwrap_or(cause)
+                })
+            }
+        }
     }
 
     pub(super) fn publish(&self, content: Arc<Content>) {

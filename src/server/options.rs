@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::json::InputError;
+use crate::input::InputError;
 use crate::mods::ModSources;
+use crate::worldgen::EmptyWorld;
 
 /// The server's command-line flags, for a program that embeds it.
 #[derive(Clone, Debug)]
@@ -21,8 +22,12 @@ pub struct ServerOptions {
     pub world_settings: Vec<(String, String)>,
     /// Holds `MODID.json`, the operator's settings for each script.
     pub mod_config_folder: Option<PathBuf>,
+    /// The game's `serverconfig.json`, which can disable mods.
+    pub(crate) server_config: Option<PathBuf>,
     /// A world file. Without one, terrain is generated.
     pub world_file: Option<PathBuf>,
+    /// In place of terrain: no land until some is sent.
+    pub(crate) empty_world: Option<EmptyWorld>,
     /// Where changes are kept; it is created if it is missing. Without one, nothing is saved.
     /// A save of terrain brings its own seed and size. `/backup` writes to `Backups` beside it.
     pub save_file: Option<PathBuf>,
@@ -54,7 +59,9 @@ impl Default for ServerOptions {
             installed_game: None,
             world_settings: Vec::new(),
             mod_config_folder: None,
+            server_config: None,
             world_file: None,
+            empty_world: None,
             save_file: None,
             backup_folder: None,
             seed: 1,
@@ -70,12 +77,20 @@ impl Default for ServerOptions {
 }
 
 impl ServerOptions {
+    /// With no players, no population and no natural spawning.
+    pub(crate) fn unpopulated(self) -> Self {
+        // Any list takes the place of the default population, and of natural spawning.
+        Self { bots: 0, spawn: vec![("game:player".into(), 0)], ..self }
+    }
+
     pub(crate) fn mod_sources(&self) -> ModSources {
         ModSources {
+            case_config: None,
             paths: self.mod_folders.clone(),
             installed_game: self.installed_game.clone(),
             settings: self.world_settings.clone(),
             config_folder: self.mod_config_folder.clone(),
+            server_config: self.server_config.clone(),
         }
     }
 }

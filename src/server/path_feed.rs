@@ -1,25 +1,26 @@
 //! Feeds batches of outside requests to the queue, in the tick and in the pause after it.
 //!
-//! Only a few of them are in the queue at a time, so they neither put it under pressure nor
-//! make a creature wait for long. While their searches are slow, a worker is left free.
+//! Only a *window* of them is in the queue at a time, so they neither put it under pressure nor
+//! make a creature wait for long. The window widens while searches are quick. While they are slow
+//! it narrows, down to one less than the workers, which leaves a worker free for creatures.
 
 use std::collections::{HashMap, VecDeque};
 use std::sync::{Weak, mpsc};
 use std::time::Duration;
 
-use super::{Hold, Simulation};
+use super::level::Level;
+use super::request_land::RequestLand;
+use super::simulation::Simulation;
 use crate::nav::Edit;
-use crate::pathfinding::{Answer, Ending, PathfinderTask, Request, Start, TaskOptions};
-use crate::world::Cell;
+use crate::pathfinding::{
+    Ending, PathfinderTask, PathfindingSettings, Request, Source, TaskOptions,
+};
 
 /// A task that takes longer, waiting included, halves the window.
 const SLOW: Duration = Duration::from_millis(20);
 const MAX_WINDOW: usize = 256;
 /// Once a batch's answers hold this many points, no more of its requests are begun.
 pub(crate) const MAX_POINTS: usize = 4_000_000;
-/// How often one request may have land loaded and be searched again.
-const MAX_LOADS: usize = 32;
-const MAX_CHUNKS_PER_LOAD: usize = 512;
 /// A batch begins no new request while this many of its own wait for land.
 const MAX_LOADING: usize = 16;
 const SHORTEST_PAUSE: Duration = Duration::from_micros(50);
@@ -33,13 +34,13 @@ pub(crate) struct PathBatch {
     pub(crate) requests: Vec<Request>,
     /// Gets the ended task of each, in order. The list is shorter if [`MAX_POINTS`] cut it off.
     pub(crate) reply: Box<dyn FnOnce(Vec<PathfinderTask>, LandRefusals) + Send>,
-    /// When this is gone, the rest is cancelled.
+    /// The asker holds the `Arc`. When it drops that, the rest of the batch is cancelled.
     pub(crate) asker: Weak<()>,
 }
 
 pub(super) struct PathFeed {
     incoming: mpsc::Receiver<PathBatch>,
-    batches: VecDeque<Progress>,
+    batches: VecDeque<OpenBatch>,
     /// The last edit that a command or a client was told of.
     pub(super) acknowledged: Edit,
     pub(super) workers: usize,
@@ -47,38 +48,43 @@ pub(super) struct PathFeed {
     window: usize,
 }
 
-struct Progress {
+struct OpenBatch {
     batch: PathBatch,
+    /// The edit that its answers must see.
     after: Edit,
-    /// The latest task of each request that has been begun.
-    tasks: Vec<PathfinderTask>,
+    /// An entry for each request that has been begun: its latest task, once it has had one.
+    tasks: Vec<Option<PathfinderTask>>,
     searching: Vec<Attempt>,
     loading: Vec<Attempt>,
     refusals: LandRefusals,
+    /// How many waypoints and stances its answers hold.
     points: usize,
 }
 
-#[derive(Default)]
+/// A request that has been begun, and has no final answer yet.
 struct Attempt {
     index: usize,
     submitted_at: Duration,
-    /// The iteration that was active then.
-    iteration: u64,
-    land: Vec<Hold>,
+    land: RequestLand,
 }
 
 impl PathFeed {
     pub(super) fn new(incoming: mpsc::Receiver<PathBatch>) -> Self {
-        let (batches, acknowledged) = Default::default();
-        Self { incoming, batches, acknowledged, workers: 1, window: 1 }
+        Self {
+            incoming,
+            batches: VecDeque::new(),
+            acknowledged: Edit::default(),
+            workers: 1,
+            window: 1,
+        }
     }
 
     /// Serves the batches until `due`, and sleeps when there is nothing to do.
     pub(super) fn serve_until(&mut self, due: Duration, simulation: &mut Simulation) {
         let mut pause = SHORTEST_PAUSE;
         loop {
-            pause =
-                if self.step(simulation) { SHORTEST_PAUSE } else { LONGEST_PAUSE.min(pause * 2) };
+            let has_submitted = self.step(simulation);
+            pause = if has_submitted { SHORTEST_PAUSE } else { LONGEST_PAUSE.min(pause * 2) };
             let left = due.saturating_sub(simulation.clock.now());
             if left.is_zero() {
                 return;
@@ -99,15 +105,13 @@ impl PathFeed {
         if self.batches.is_empty() {
             self.window = 0;
         }
-        let (tasks, searching, loading, refusals) = Default::default();
-        let after = self.acknowledged;
-        self.batches.push_front(Progress {
+        self.batches.push_front(OpenBatch {
             batch,
-            after,
-            tasks,
-            searching,
-            loading,
-            refusals,
+            after: self.acknowledged,
+            tasks: Vec::new(),
+            searching: Vec::new(),
+            loading: Vec::new(),
+            refusals: LandRefusals::new(),
             points: 0,
         });
     }
@@ -121,56 +125,49 @@ impl PathFeed {
             return false;
         }
         let now = simulation.clock.now();
-        for mut progress in std::mem::take(&mut self.batches) {
-            progress.collect(simulation, |submitted_at| {
-                self.window =
-                    if now - submitted_at > SLOW { self.window / 2 } else { self.window + 1 };
+        for mut open in std::mem::take(&mut self.batches) {
+            open.collect(&mut simulation.level, |submitted_at| {
+                let was_slow = now - submitted_at > SLOW;
+                self.window = if was_slow { self.window / 2 } else { self.window + 1 };
             });
-            if progress.batch.asker.strong_count() == 0 {
-                progress.searching.iter().for_each(|one| progress.tasks[one.index].cancel());
-            } else if progress.is_done() {
-                (progress.batch.reply)(progress.tasks, progress.refusals);
+            if open.batch.asker.strong_count() == 0 {
+                open.tasks.iter().flatten().for_each(PathfinderTask::cancel);
+            } else if open.is_done() {
+                (open.batch.reply)(open.tasks.into_iter().flatten().collect(), open.refusals);
             } else {
-                self.batches.push_back(progress);
+                self.batches.push_back(open);
             }
         }
         self.submit(simulation, now)
     }
 
-    /// The batches take turns, a request each.
-    fn submit(&mut self, simulation: &mut Simulation, now: Duration) -> bool {
-        let settings = simulation.queue.settings();
-        let cap = Some(settings.max_queued as usize).filter(|cap| *cap > 0).unwrap_or(usize::MAX);
-        let depth = cap.min(settings.pressure_depth().unwrap_or(cap));
-        let widest = (depth / 2).clamp(1, MAX_WINDOW).max(self.workers);
-        self.window = self.window.clamp(self.workers.saturating_sub(1).max(1), widest);
+    /// Fills the window. The batches take turns, a request each.
+    fn submit(&mut self, Simulation { level, queue, .. }: &mut Simulation, now: Duration) -> bool {
+        let cap = queue_cap(queue.settings());
+        let pressure_depth = queue.settings().pressure_depth().unwrap_or(cap).min(cap);
+        let widest = (pressure_depth / 2).clamp(1, MAX_WINDOW).max(self.workers);
+        let narrowest = self.workers.saturating_sub(1).max(1);
+        self.window = self.window.clamp(narrowest, widest);
 
-        let iteration = simulation.stage.map.pin();
-        let before: usize = self.batches.iter().map(|progress| progress.searching.len()).sum();
-        let (mut searching, mut passes) = (before, 0);
-        while searching < self.window
-            && simulation.queue.queued() < cap
-            && passes < self.batches.len()
-        {
-            let progress = &mut self.batches[0];
-            passes += 1;
-            if iteration.holds(progress.after)
-                && let Some(attempt) = progress.next_attempt()
+        let iteration = level.map.pin();
+        let before: usize = self.batches.iter().map(|open| open.searching.len()).sum();
+        let mut searching = before;
+        // How many batches in a row have had nothing to submit.
+        let mut idle = 0;
+        while searching < self.window && queue.queued() < cap && idle < self.batches.len() {
+            let open = &mut self.batches[0];
+            if iteration.holds(open.after)
+                && let Some(attempt) = open.next_ready(level)
             {
-                let request = progress.batch.requests[attempt.index].clone();
-                let task = simulation
-                    .queue
-                    .submit(request, TaskOptions { bulk: true, ..Default::default() });
-                match progress.tasks.get_mut(attempt.index) {
-                    Some(earlier) => *earlier = task,
-                    None => progress.tasks.push(task),
-                }
-                progress.searching.push(Attempt {
-                    submitted_at: now,
-                    iteration: iteration.id(),
-                    ..attempt
-                });
-                (searching, passes) = (searching + 1, 0);
+                let request = open.batch.requests[attempt.index].clone();
+                let options = TaskOptions { bulk: true, ..TaskOptions::default() };
+                let task = queue.submit_from(Source::origin("http"), request, options);
+                open.tasks[attempt.index] = Some(task);
+                open.searching.push(Attempt { submitted_at: now, ..attempt });
+                searching += 1;
+                idle = 0;
+            } else {
+                idle += 1;
             }
             self.batches.rotate_left(1);
         }
@@ -178,7 +175,14 @@ impl PathFeed {
     }
 }
 
-impl Progress {
+fn queue_cap(settings: &PathfindingSettings) -> usize {
+    match settings.max_queued {
+        0 => usize::MAX,
+        cap => cap as usize,
+    }
+}
+
+impl OpenBatch {
     fn has_more(&self) -> bool {
         self.tasks.len() < self.batch.requests.len() && self.points < MAX_POINTS
     }
@@ -187,63 +191,39 @@ impl Progress {
         !self.has_more() && self.searching.is_empty() && self.loading.is_empty()
     }
 
-    fn next_attempt(&mut self) -> Option<Attempt> {
-        match self.loading.iter().position(|one| one.land.iter().all(Hold::is_navigable)) {
-            Some(loaded) => Some(self.loading.remove(loaded)),
-            None => (self.has_more() && self.loading.len() < MAX_LOADING)
-                .then(|| Attempt { index: self.tasks.len(), ..Attempt::default() }),
+    /// A request whose land is there. New ones are begun until one is, or too many wait for land.
+    fn next_ready(&mut self, level: &mut Level) -> Option<Attempt> {
+        if let Some(ready) = self.loading.iter().position(|attempt| attempt.land.is_ready()) {
+            return Some(self.loading.remove(ready));
         }
-    }
-
-    /// Takes the tasks that have ended, and has the land loaded that their searches lacked.
-    fn collect(&mut self, simulation: &mut Simulation, mut ended: impl FnMut(Duration)) {
-        let tasks = &self.tasks;
-        for mut attempt in self.searching.extract_if(.., |one| tasks[one.index].ending().is_some())
-        {
-            ended(attempt.submitted_at);
-            let Some(Ending::Searched(answer)) = tasks[attempt.index].ending() else { continue };
-            let load = attempt.load(&self.batch.requests[attempt.index], answer, simulation);
-            if load == Ok(true) {
-                self.loading.push(attempt);
-            } else {
-                self.refusals.extend(load.err().map(|cause| (attempt.index, cause)));
-                let path = answer.path.as_ref().or(answer.partial());
-                self.points += path.map_or(0, |path| path.waypoints().len()) + answer.reach().len();
+        while self.has_more() && self.loading.len() < MAX_LOADING {
+            let index = self.tasks.len();
+            self.tasks.push(None);
+            let land = RequestLand::begin(&self.batch.requests[index], level);
+            let attempt = Attempt { index, submitted_at: Duration::ZERO, land };
+            if attempt.land.is_ready() {
+                return Some(attempt);
             }
+            self.loading.push(attempt);
+        }
+        None
+    }
+
+    /// Takes the searches that have ended. `ended` gets the time at which each was submitted.
+    fn collect(&mut self, level: &mut Level, mut ended: impl FnMut(Duration)) {
+        let ending = |attempt: &Attempt| self.tasks[attempt.index].as_ref()?.ending();
+        for mut attempt in self.searching.extract_if(.., |attempt| ending(attempt).is_some()) {
+            ended(attempt.submitted_at);
+            let Some(Ending::Searched(answer)) = ending(&attempt) else { continue };
+            if attempt.land.retry(&self.batch.requests[attempt.index], answer, level) {
+                self.loading.push(attempt);
+                continue;
+            }
+            if let Some(cause) = attempt.land.refusal() {
+                self.refusals.insert(attempt.index, cause.into());
+            }
+            let path = answer.path.as_ref().or(answer.partial());
+            self.points += path.map_or(0, |path| path.waypoints().len()) + answer.reach().len();
         }
     }
-}
-
-impl Attempt {
-    /// Tells whether another search may give a better answer.
-    fn load(
-        &mut self,
-        request: &Request,
-        answer: &Answer,
-        simulation: &mut Simulation,
-    ) -> Result<bool, String> {
-        if answer.unloaded().is_empty() || self.land.len() >= MAX_LOADS {
-            return Ok(false);
-        }
-        let lacking = answer.unloaded().iter().take(MAX_CHUNKS_PER_LOAD).copied();
-        let ahead = if self.land.is_empty() { straight_way(request) } else { Vec::new() };
-        let hold = simulation.stage.load_cells(lacking.chain(ahead))?;
-        let is_news = !hold.is_navigable() || simulation.stage.map.pin().id() != self.iteration;
-        self.land.push(hold);
-        Ok(is_news)
-    }
-}
-
-/// A cell every few blocks from the start to a single goal, which saves many rounds of loading.
-fn straight_way(request: &Request) -> Vec<Cell> {
-    let (Start::Cell(from), [to]) = (request.start, request.goal.cells()) else {
-        return Vec::new();
-    };
-    let (from, to) = (from.centre(), to.centre());
-    let steps = ((to[0] - from[0]).hypot(to[2] - from[2]) / 16.0).ceil().max(1.0) as usize;
-    let at = |step: usize| {
-        let share = step as f64 / steps as f64;
-        Cell::containing(std::array::from_fn(|axis| from[axis] + (to[axis] - from[axis]) * share))
-    };
-    (0..=steps).take(MAX_CHUNKS_PER_LOAD).map(at).collect()
 }

@@ -4,20 +4,21 @@ use std::time::Duration;
 
 use super::Server;
 
-/// Is called once a tick, until it says that it is done.
-pub(super) type Waiting = Box<dyn FnMut(&mut Server) -> bool + Send>;
+/// Called once a tick, until it returns true.
+pub(super) type WaitingWork = Box<dyn FnMut(&mut Server) -> bool + Send>;
 
 impl Server {
     /// Asks `poll` now, and then once a tick, and hands its first value to `then`. If
-    /// `patience` runs out first, `then` gets `None`.
+    /// `timeout` runs out first, `then` gets `None`.
     pub(crate) fn when<T>(
         &mut self,
-        patience: Duration,
+        timeout: Duration,
         mut poll: impl FnMut(&mut Self) -> Option<T> + Send + 'static,
         then: impl FnOnce(&mut Self, Option<T>) + Send + 'static,
     ) {
-        let (deadline, mut then) = (self.simulation.clock.now() + patience, Some(then));
-        let mut look = move |server: &mut Self| {
+        let deadline = self.simulation.clock.now() + timeout;
+        let mut then = Some(then);
+        let mut step = move |server: &mut Self| {
             let value = poll(server);
             let is_over = value.is_some() || server.simulation.clock.now() >= deadline;
             if let Some(then) = then.take_if(|_| is_over) {
@@ -25,16 +26,16 @@ impl Server {
             }
             is_over
         };
-        if !look(self) {
-            self.waiting.push(Box::new(look));
+        if !step(self) {
+            self.waiting.push(Box::new(step));
         }
     }
 
-    /// What there is no time for before `due` waits another tick.
-    pub(super) fn poll_waiting(&mut self, due: Duration) {
+    /// Polls the waiting work, oldest first. What is left at the deadline waits another tick.
+    pub(super) fn poll_waiting(&mut self, deadline: Duration) {
         let mut waiting = std::mem::take(&mut self.waiting);
-        waiting.retain_mut(|look| self.simulation.clock.now() >= due || !look(self));
-        // What was added meanwhile is younger.
+        waiting.retain_mut(|step| self.simulation.clock.now() >= deadline || !step(self));
+        // Work that the polling itself has added goes to the back.
         waiting.append(&mut self.waiting);
         self.waiting = waiting;
     }

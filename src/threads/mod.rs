@@ -1,23 +1,25 @@
 //! Named threads that tick an [`AsyncServerSystem`], and the clock that everything reads.
 //!
-//! Systems are step functions that a thread merely calls, so a test can call them by hand
-//! against a [`ManualClock`].
+//! Systems are step functions that a thread merely calls, so a simulation can call them in
+//! turns, against a [`ManualClock`].
 
 mod clock;
-mod laps;
-mod prefetch;
+mod handle;
+mod profiler;
 mod runner;
+mod stepped;
 pub(crate) mod sync;
 mod system;
-mod timings;
 
 pub use clock::{Clock, ManualClock, SystemClock};
-pub(crate) use laps::Laps;
-pub(crate) use prefetch::{prefetch, prefetch_whole};
-pub use runner::{ServerThreads, ThreadHandle};
+pub use handle::ThreadHandle;
+pub(crate) use profiler::TickProfiler;
+pub use runner::ServerThreads;
+#[cfg(test)]
+pub(crate) use stepped::SteppedThread;
+pub(crate) use stepped::{ThreadStepper, stepped_thread_name};
 pub(crate) use system::panic_message;
 pub use system::{AsyncServerSystem, Waker};
-pub(crate) use timings::{Percentiles, Timings};
 
 #[cfg(test)]
 pub(crate) mod tests;

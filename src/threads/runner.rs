@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use super::{AsyncServerSystem, Waker, panic_message};
+use super::{AsyncServerSystem, ThreadHandle, ThreadStepper, panic_message};
 
 /// Keeps a system that panics on every tick from flooding the log.
 const PAUSE_AFTER_PANIC: Duration = Duration::from_millis(100);
@@ -15,24 +15,25 @@ const PAUSE_AFTER_PANIC: Duration = Duration::from_millis(100);
 /// A set of named threads. Dropping it stops them and waits for them.
 #[derive(Debug, Default)]
 pub struct ServerThreads {
-    threads: Vec<(ThreadHandle, JoinHandle<()>)>,
-    report_interval_ms: Arc<AtomicU64>,
+    /// A stepped thread has nothing to join.
+    threads: Vec<(ThreadHandle, Option<JoinHandle<()>>)>,
+    stepper: Option<ThreadStepper>,
+    reporting: Arc<Reporting>,
 }
 
-/// Refers to one running thread.
-#[derive(Clone, Debug)]
-pub struct ThreadHandle(Arc<Control>);
-
+/// When the threads log their ticks.
 #[derive(Debug, Default)]
-struct Control {
-    name: String,
-    waker: Waker,
-    removed: AtomicBool,
-    ticks: AtomicU64,
-    busy_nanos: AtomicU64,
+struct Reporting {
+    interval_ms: AtomicU64,
+    only_news: AtomicBool,
 }
 
 impl ServerThreads {
+    /// With a stepper, its threads run only when that is stepped.
+    pub(crate) fn new(stepper: Option<ThreadStepper>) -> Self {
+        Self { threads: Vec::new(), stepper, reporting: Arc::default() }
+    }
+
     /// Starts a thread that ticks `system` until [`ThreadHandle::remove`] is called.
     ///
     /// # Errors
@@ -45,13 +46,19 @@ impl ServerThreads {
         if name.contains('\0') {
             return Err(io::Error::new(io::ErrorKind::InvalidInput, "a thread name holds a NUL"));
         }
-        self.threads.retain(|(_, thread)| !thread.is_finished());
-        let control = Arc::new(Control { name: name.to_owned(), ..Control::default() });
-        let handle = ThreadHandle(control.clone());
-        let report_interval_ms = self.report_interval_ms.clone();
-        let thread = thread::Builder::new()
-            .name(name.to_owned())
-            .spawn(move || run(system, &control, &report_interval_ms))?;
+        self.threads.retain(|(handle, thread)| match thread {
+            Some(thread) => !thread.is_finished(),
+            None => !handle.is_removed(),
+        });
+        let handle = ThreadHandle::new(name);
+        let (own, reporting) = (handle.clone(), self.reporting.clone());
+        let thread = if let Some(stepper) = &self.stepper {
+            stepper.add(own, system);
+            None
+        } else {
+            let builder = thread::Builder::new().name(name.to_owned());
+            Some(builder.spawn(move || run(system, &own, &reporting))?)
+        };
         self.threads.push((handle.clone(), thread));
         Ok(handle)
     }
@@ -59,19 +66,25 @@ impl ServerThreads {
     /// How often each thread logs its ticks. Zero, the default, is never.
     pub fn set_report_interval(&self, interval: Duration) {
         let millis = interval.as_millis() as u64;
-        if self.report_interval_ms.swap(millis, Ordering::Relaxed) != millis {
+        if self.reporting.interval_ms.swap(millis, Ordering::Relaxed) != millis {
             self.running().for_each(ThreadHandle::wake);
         }
     }
 
+    /// Whether a thread that has no [news](AsyncServerSystem::has_news) leaves out its line.
+    pub(crate) fn report_only_news(&self, only_news: bool) {
+        self.reporting.only_news.store(only_news, Ordering::Relaxed);
+    }
+
     pub(crate) fn running(&self) -> impl Iterator<Item = &ThreadHandle> {
-        self.threads.iter().map(|(handle, _)| handle).filter(|handle| !handle.0.is_removed())
+        self.threads.iter().map(|(handle, _)| handle).filter(|handle| !handle.is_removed())
     }
 
     pub(crate) fn shut_down(&mut self) {
         self.running().for_each(ThreadHandle::remove);
+        self.stepper.iter().for_each(ThreadStepper::end_removed);
         for (handle, thread) in self.threads.drain(..) {
-            if thread.join().is_err() {
+            if thread.is_some_and(|thread| thread.join().is_err()) {
                 log::error!("The thread {} ended with a panic", handle.name());
             }
         }
@@ -84,44 +97,30 @@ impl Drop for ServerThreads {
     }
 }
 
-impl ThreadHandle {
-    /// The thread's full name.
-    pub fn name(&self) -> &str {
-        &self.0.name
-    }
+/// When a thread last logged its ticks, and how many it had run by then.
+struct LastReport {
+    at: Instant,
+    ticks: u64,
+}
 
-    /// How many ticks it has finished.
-    pub fn ticks(&self) -> u64 {
-        self.0.ticks.load(Ordering::Relaxed)
-    }
-
-    /// How long those ticks took together.
-    pub(crate) fn busy(&self) -> Duration {
-        Duration::from_nanos(self.0.busy_nanos.load(Ordering::Relaxed))
-    }
-
-    /// Makes it tick now, without waiting out its interval.
-    pub fn wake(&self) {
-        self.0.waker.wake();
-    }
-
-    /// Tells it to finish its tick, dispose of its system and end. Does not wait for that.
-    pub fn remove(&self) {
-        self.0.removed.store(true, Ordering::Release);
-        self.wake();
+impl LastReport {
+    fn log_next(&mut self, system: &mut impl AsyncServerSystem, ticks: u64, only_news: bool) {
+        let period = self.at.elapsed();
+        let speaks = !only_news || system.has_news(period);
+        let details = system.report(period);
+        let details = details.map(|text| format!(", {text}")).unwrap_or_default();
+        if speaks {
+            log::info!("{} ticks{details}", ticks - self.ticks);
+        }
+        *self = Self { at: Instant::now(), ticks };
     }
 }
 
-impl Control {
-    fn is_removed(&self) -> bool {
-        self.removed.load(Ordering::Acquire)
-    }
-}
-
-fn run(mut system: impl AsyncServerSystem, control: &Control, report_interval_ms: &AtomicU64) {
-    system.on_thread_start(control.waker.clone());
-    let (mut reported_at, mut reported_ticks) = (Instant::now(), 0);
-    while !control.is_removed() {
+fn run(mut system: impl AsyncServerSystem, handle: &ThreadHandle, reporting: &Reporting) {
+    let waker = handle.waker();
+    system.on_thread_start(waker.clone());
+    let mut last_report = LastReport { at: Instant::now(), ticks: 0 };
+    while !handle.is_removed() {
         let began = Instant::now();
         let pause = match catch_unwind(AssertUnwindSafe(|| system.on_separate_thread_tick())) {
             Ok(()) => system.off_thread_interval(),
@@ -130,23 +129,20 @@ fn run(mut system: impl AsyncServerSystem, control: &Control, report_interval_ms
                 system.off_thread_interval().max(PAUSE_AFTER_PANIC)
             }
         };
-        let ticks = control.ticks.fetch_add(1, Ordering::Relaxed) + 1;
         let paused_at = Instant::now();
-        control.busy_nanos.fetch_add((paused_at - began).as_nanos() as u64, Ordering::Relaxed);
-        // A report falls due in mid-sleep without causing a tick.
+        handle.count_tick(paused_at - began);
+        // The sleep is broken for the regular log line, and then resumed without a tick.
         loop {
             let mut sleep = pause.saturating_sub(paused_at.elapsed());
-            let interval = Duration::from_millis(report_interval_ms.load(Ordering::Relaxed));
+            let interval = Duration::from_millis(reporting.interval_ms.load(Ordering::Relaxed));
             if !interval.is_zero() {
-                if reported_at.elapsed() >= interval {
-                    let details = system.report(reported_at.elapsed());
-                    let details = details.map(|text| format!(", {text}")).unwrap_or_default();
-                    log::info!("{} ticks{details}", ticks - reported_ticks);
-                    (reported_at, reported_ticks) = (Instant::now(), ticks);
+                if last_report.at.elapsed() >= interval {
+                    let only_news = reporting.only_news.load(Ordering::Relaxed);
+                    last_report.log_next(&mut system, handle.ticks(), only_news);
                 }
-                sleep = sleep.min(interval.saturating_sub(reported_at.elapsed()));
+                sleep = sleep.min(interval.saturating_sub(last_report.at.elapsed()));
             }
-            if control.waker.sleep(sleep) || paused_at.elapsed() >= pause {
+            if waker.sleep(sleep) || paused_at.elapsed() >= pause {
                 break;
             }
         }

@@ -1,7 +1,7 @@
 //! The types through which threads hand each other tasks, wakes and iterations.
 //!
-//! The files that do so take them from here, and the loom models compile those same files with
-//! `tests::modelled::sync` in its place.
+//! Files that pass data between threads import these types from here. The loom tests compile the
+//! same files against `tests::modelled::sync` instead.
 
 pub(crate) use std::sync::OnceLock;
 pub(crate) use std::sync::atomic::{AtomicBool, AtomicUsize, fence};

@@ -22,16 +22,22 @@ pub trait AsyncServerSystem: Send + 'static {
         None
     }
 
+    /// Whether that line would say anything. Asked just before [`report`](Self::report). The server
+    /// leaves out the lines that would not, unless `Logging.ReportIdleThreads` is on.
+    fn has_news(&self, _period: Duration) -> bool {
+        true
+    }
+
     /// Called on the thread after its last tick.
     fn thread_dispose(&mut self) {}
 }
 
 /// Ends a thread's sleep. A wake that comes before the sleep is kept, so none is lost.
 #[derive(Clone, Debug, Default)]
-pub struct Waker(Arc<Signal>);
+pub struct Waker(Arc<WakeSignal>);
 
 #[derive(Debug, Default)]
-struct Signal {
+struct WakeSignal {
     woken: Mutex<bool>,
     changed: Condvar,
 }

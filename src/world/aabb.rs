@@ -22,6 +22,10 @@ impl Aabb {
         self.max[1]
     }
 
+    pub(crate) fn centre(&self) -> [f64; 3] {
+        from_fn(|i| self.min[i].midpoint(self.max[i]))
+    }
+
     pub(crate) fn moved(&self, by: [f64; 3]) -> Self {
         Self { min: from_fn(|i| self.min[i] + by[i]), max: from_fn(|i| self.max[i] + by[i]) }
     }

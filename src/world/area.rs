@@ -26,6 +26,14 @@ impl Area {
         }
     }
 
+    /// The smallest area that holds both.
+    pub(crate) fn union(self, other: Self) -> Self {
+        Self {
+            min: [0, 1].map(|i| self.min[i].min(other.min[i])),
+            max: [0, 1].map(|i| self.max[i].max(other.max[i])),
+        }
+    }
+
     /// The columns that both have.
     pub(crate) fn within(self, other: Self) -> Option<Self> {
         let min = [0, 1].map(|i| self.min[i].max(other.min[i]));

@@ -2,17 +2,55 @@
 
 use std::sync::{Arc, LazyLock};
 
-use super::{Aabb, CreatureKind, EPSILON, Fitting};
+use super::{Aabb, ColumnMask, CreatureKind, EPSILON, Fitting};
 
 /// How many cells a box may reach beyond its own.
 const MAX_REACH: f64 = 2.0;
 /// A traversal cost above this makes a block impassable.
 const MAX_COST: f64 = 10_000.0;
-const WATER_COST: f64 = 5.0;
+pub(crate) const WATER_COST: f64 = 5.0;
 
 /// The content of a cell. It is a shared handle: make each kind once, and clone it.
 #[derive(Clone, Debug)]
-pub struct Block(Arc<(String, Shape)>);
+pub struct Block(Arc<BlockData>);
+
+#[derive(Debug, PartialEq)]
+struct BlockData {
+    /// This and the spill follow from the shape. Every section that is read needs both.
+    mask: ColumnMask,
+    spill: Spill,
+    code: String,
+    shape: Shape,
+}
+
+/// How many cells beyond their own some boxes reach.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Spill {
+    pub(crate) sideways: i32,
+    pub(crate) up: i32,
+    pub(crate) down: i32,
+}
+
+impl Spill {
+    fn of(shape: &Shape) -> Self {
+        let cells = |reach: f64| (reach - EPSILON).ceil() as i32;
+        let of_box = |Aabb { min, max }: &Aabb| Self {
+            sideways: cells((max[0].max(max[2]) - 1.0).max(-min[0].min(min[2]))),
+            up: cells(max[1] - 1.0),
+            down: cells(-min[1]),
+        };
+        let opened = shape.opens_to.as_ref().map(Block::spill).unwrap_or_default();
+        shape.boxes.iter().map(of_box).fold(opened, Self::max)
+    }
+
+    pub(super) fn max(self, other: Self) -> Self {
+        Self {
+            sideways: self.sideways.max(other.sideways),
+            up: self.up.max(other.up),
+            down: self.down.max(other.down),
+        }
+    }
+}
 
 /// Collision boxes and flags: all that the movement rules know of a block.
 #[derive(Clone, Debug, PartialEq)]
@@ -20,6 +58,8 @@ pub struct Shape {
     pub(crate) boxes: Vec<Aabb>,
     pub(crate) steppable: bool,
     pub(crate) climbable: bool,
+    /// Its top bears any body, though it has no box there: scaffolding.
+    pub(crate) platform: bool,
     pub(crate) floor_cost: f64,
     pub(crate) fluid: Fluid,
     pub(crate) opens_to: Option<Block>,
@@ -63,7 +103,8 @@ static OUTSIDE: LazyLock<Block> =
 impl Block {
     /// A kind of block. The code appears in messages only.
     pub fn new(code: impl Into<String>, shape: Shape) -> Self {
-        Self(Arc::new((code.into(), shape)))
+        let (mask, spill) = (shape.mask(), Spill::of(&shape));
+        Self(Arc::new(BlockData { mask, spill, code: code.into(), shape }))
     }
 
     /// The empty block.
@@ -78,12 +119,12 @@ impl Block {
 
     /// The code, such as `game:rock-granite`.
     pub fn code(&self) -> &str {
-        &self.0.0
+        &self.0.code
     }
 
     /// The shape.
     pub fn shape(&self) -> &Shape {
-        &self.0.1
+        &self.0.shape
     }
 
     /// This block standing in the liquid that `liquid` is made of.
@@ -92,6 +133,14 @@ impl Block {
         let mut shape = Shape { fluid, kind_fluid_costs, ..self.shape().clone() };
         shape.opens_to = shape.opens_to.map(|opened| opened.flooded(liquid));
         Self::new(self.code(), shape)
+    }
+
+    pub(crate) fn mask(&self) -> ColumnMask {
+        self.0.mask
+    }
+
+    pub(super) fn spill(&self) -> Spill {
+        self.0.spill
     }
 
     pub(crate) fn is_outside(&self) -> bool {
@@ -132,6 +181,7 @@ impl Shape {
             boxes,
             steppable: true,
             climbable: false,
+            platform: false,
             floor_cost: 0.0,
             fluid: Fluid::None,
             opens_to: None,
@@ -168,8 +218,8 @@ impl Shape {
         Self { opens_to: Some(opened), ..self }
     }
 
-    /// What a move that ends on this floor, or in this water, costs beyond its length.
-    /// Below 0 counts as 0, and above 10,000 as impassable.
+    /// What a move costs beyond its length if it ends on this floor, in this water, or with the
+    /// body in this block that has no boxes. Below 0 counts as 0, and above 10,000 as impassable.
     pub fn with_cost(self, cost: f64) -> Self {
         let cost = cost.max(0.0);
         match self.fluid {
@@ -177,7 +227,8 @@ impl Shape {
                 Self { fluid: Fluid::Hazard, kind_fluid_costs: KindCosts::default(), ..self }
             }
             Fluid::Water { .. } => Self { fluid: Fluid::Water { cost }, ..self },
-            _ if cost > MAX_COST => self.unsteppable(),
+            _ if cost > MAX_COST && self.is_solid() => self.unsteppable(),
+            _ if cost > MAX_COST => Self { fluid: Fluid::Hazard, ..self },
             _ => Self { floor_cost: cost, ..self },
         }
     }
@@ -208,10 +259,41 @@ impl Shape {
         let fluid = match own(&self.kind_fluid_costs) {
             Some(cost) if cost > MAX_COST => Fluid::Hazard,
             Some(cost) => Fluid::Water { cost },
+            None if floor_cost > MAX_COST && !self.is_solid() => Fluid::Hazard,
             None => self.fluid,
         };
         let steppable = self.steppable && floor_cost <= MAX_COST && fluid != Fluid::Hazard;
         Footing { steppable, floor_cost: floor_cost.min(MAX_COST), fluid }
+    }
+
+    /// The mask of one cell of this shape, at the bottom of an empty column.
+    fn mask(&self) -> ColumnMask {
+        let footings = CreatureKind::ALL.map(|kind| (kind, self.footing(kind)));
+        let all = |test: fn(CreatureKind, Fluid) -> bool| {
+            footings.iter().all(|(kind, footing)| test(*kind, footing.fluid))
+        };
+        let is_dry = all(|_, fluid| fluid == Fluid::None);
+        let is_hazard = all(|_, fluid| fluid == Fluid::Hazard);
+        let is_water = all(|kind, fluid| match fluid {
+            Fluid::Water { cost } => cost == WATER_COST || kind == CreatureKind::Sea,
+            Fluid::None | Fluid::Hazard => false,
+        });
+        let is_free = footings.iter().all(|(_, footing)| footing.floor_cost == 0.0);
+        let is_steppable = footings.iter().all(|(_, footing)| footing.steppable);
+        let (is_cube, is_boxless) = (self.boxes == [Aabb::CUBE], !self.is_solid());
+        ColumnMask(if self.climbable || self.platform || self.opens_to.is_some() {
+            ColumnMask::ODD
+        } else if is_boxless && is_dry && is_free {
+            0
+        } else if is_boxless && is_water && is_free {
+            ColumnMask::WATER
+        } else if is_cube && is_dry && is_free && is_steppable {
+            ColumnMask::SOLID
+        } else if is_cube && is_dry || is_boxless && is_hazard {
+            ColumnMask::SOLID | ColumnMask::MARKED
+        } else {
+            ColumnMask::ODD
+        })
     }
 
     pub(crate) fn fitted(self, fitting: Fitting) -> Self {
@@ -224,7 +306,11 @@ impl Shape {
     }
 
     pub(crate) fn is_open_air(&self) -> bool {
-        !self.is_solid() && !self.climbable && self.fluid == Fluid::None && self.steppable
+        !self.is_solid()
+            && !self.climbable
+            && !self.platform
+            && self.fluid == Fluid::None
+            && self.steppable
     }
 
     /// Whether the cell holds water.

@@ -3,14 +3,18 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::{Block, Cell, EPSILON, Grid, Section};
+use super::{Area, Block, Cell, ChunkPos, Section, Spill};
+use crate::util::Grid;
 
 /// A clone is a snapshot: it shares everything, and later writes do not reach it.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Blocks {
     /// `None` marks a chunk that exists but is not loaded.
     chunks: Grid<Option<Arc<Chunk>>>,
+    /// Of every block that it has held, so that it also covers one that has just been removed.
     spill: Spill,
+    /// Of every chunk that it has held.
+    heights: Range<i32>,
 }
 
 /// A stack of sections, 16 × 16 columns wide.
@@ -26,32 +30,6 @@ pub(crate) enum Column<'a> {
     Loaded(&'a Chunk),
     Unloaded,
     Absent,
-}
-
-/// How many cells beyond its own any box has reached. It never shrinks, so it also covers
-/// a block that has just been removed.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Spill {
-    pub(crate) sideways: i32,
-    pub(crate) up: i32,
-    pub(crate) down: i32,
-}
-
-impl Spill {
-    fn cover(&mut self, block: &Block) {
-        let cells = |reach: f64| (reach - EPSILON).ceil() as i32;
-        for bounds in &block.shape().boxes {
-            for axis in [0, 2] {
-                let reach = (bounds.max[axis] - 1.0).max(-bounds.min[axis]);
-                self.sideways = self.sideways.max(cells(reach));
-            }
-            self.up = self.up.max(cells(bounds.top() - 1.0));
-            self.down = self.down.max(cells(-bounds.bottom()));
-        }
-        if let Some(opened) = &block.shape().opens_to {
-            self.cover(opened);
-        }
-    }
 }
 
 impl Chunk {
@@ -93,16 +71,17 @@ impl Chunk {
 }
 
 impl Blocks {
-    pub(crate) fn chunk_of(x: i32, z: i32) -> [i32; 2] {
-        [x >> 4, z >> 4]
-    }
-
     pub(crate) fn spill(&self) -> Spill {
         self.spill
     }
 
-    pub(crate) fn chunk(&self, at: [i32; 2]) -> Column<'_> {
-        match self.chunks.get(at) {
+    /// No block lies outside this range of y.
+    pub(crate) fn heights(&self) -> Range<i32> {
+        self.heights.clone()
+    }
+
+    pub(crate) fn chunk(&self, at: ChunkPos) -> Column<'_> {
+        match self.chunks.get([at.x, at.z]) {
             Some(Some(chunk)) => Column::Loaded(chunk),
             Some(None) => Column::Unloaded,
             None => Column::Absent,
@@ -110,11 +89,12 @@ impl Blocks {
     }
 
     pub(crate) fn column(&self, x: i32, z: i32) -> Column<'_> {
-        self.chunk(Self::chunk_of(x, z))
+        self.chunk(ChunkPos::of_column(x, z))
     }
 
     pub(crate) fn section(&self, cell: Cell) -> Option<&Section> {
-        self.chunks.get(Self::chunk_of(cell.x, cell.z))?.as_ref()?.section(cell.y)
+        let at = ChunkPos::of(cell);
+        self.chunks.get([at.x, at.z])?.as_ref()?.section(cell.y)
     }
 
     /// `None` outside the loaded world.
@@ -127,26 +107,49 @@ impl Blocks {
         self.get(cell).or_else(|| self.get(Cell { y: cell.y.saturating_sub(1), ..cell })).is_some()
     }
 
-    pub(crate) fn loaded_chunks(&self) -> impl Iterator<Item = [i32; 2]> {
-        self.chunks.iter().filter(|(_, chunk)| chunk.is_some()).map(|(at, _)| at)
+    pub(crate) fn loaded_chunks(&self) -> impl Iterator<Item = ChunkPos> {
+        self.chunks
+            .iter()
+            .filter(|(_, chunk)| chunk.is_some())
+            .map(|([x, z], _)| ChunkPos::new(x, z))
     }
 
-    pub(crate) fn load(&mut self, at: [i32; 2], chunk: Chunk) {
-        chunk.sections.iter().flat_map(Section::palette).for_each(|block| self.spill.cover(block));
-        self.chunks.set(at, Some(Some(Arc::new(chunk))));
+    /// The loaded chunks that have any of an area's columns.
+    pub(crate) fn loaded_chunks_in(&self, area: Area) -> Vec<ChunkPos> {
+        const MAX_LOOKED_UP: usize = 4096;
+        let [first, last] = [area.min, area.max].map(|[x, z]| ChunkPos::of_column(x, z));
+        if first.through(last).nth(MAX_LOOKED_UP).is_none() {
+            first.through(last).filter(|at| matches!(self.chunk(*at), Column::Loaded(_))).collect()
+        } else {
+            self.loaded_chunks().filter(|at| at.area().within(area).is_some()).collect()
+        }
     }
 
-    pub(crate) fn mark_unloaded(&mut self, at: [i32; 2]) {
-        self.chunks.set(at, Some(None));
+    /// The chunks that are loaded, and those that are marked as unloaded.
+    pub(crate) fn known_chunks(&self) -> impl Iterator<Item = ChunkPos> {
+        self.chunks.iter().map(|([x, z], _)| ChunkPos::new(x, z))
     }
 
-    pub(crate) fn remove(&mut self, at: [i32; 2]) {
-        self.chunks.set(at, None);
+    pub(crate) fn load(&mut self, at: ChunkPos, chunk: impl Into<Arc<Chunk>>) {
+        let chunk = chunk.into();
+        self.spill = chunk.sections.iter().map(Section::spill).fold(self.spill, Spill::max);
+        let (old, new) = (self.heights(), chunk.heights());
+        self.heights =
+            if old.is_empty() { new } else { old.start.min(new.start)..old.end.max(new.end) };
+        self.chunks.set([at.x, at.z], Some(Some(chunk)));
+    }
+
+    pub(crate) fn mark_unloaded(&mut self, at: ChunkPos) {
+        self.chunks.set([at.x, at.z], Some(None));
+    }
+
+    pub(crate) fn remove(&mut self, at: ChunkPos) {
+        self.chunks.set([at.x, at.z], None);
     }
 
     /// Does nothing where no section is loaded.
     pub(crate) fn set(&mut self, cell: Cell, block: &Block) {
-        self.spill.cover(block);
+        self.spill = self.spill.max(block.spill());
         if let Some(section) = self.section_mut(cell) {
             section.set(cell, block);
         }
@@ -154,12 +157,13 @@ impl Blocks {
 
     /// Swaps the section that holds `cell`, and returns the old one.
     pub(crate) fn replace_section(&mut self, cell: Cell, section: Section) -> Option<Section> {
-        section.palette().iter().for_each(|block| self.spill.cover(block));
+        self.spill = self.spill.max(section.spill());
         Some(std::mem::replace(self.section_mut(cell)?, section))
     }
 
     fn section_mut(&mut self, cell: Cell) -> Option<&mut Section> {
-        let chunk = Arc::make_mut(self.chunks.get_mut(Self::chunk_of(cell.x, cell.z))?.as_mut()?);
+        let at = ChunkPos::of(cell);
+        let chunk = Arc::make_mut(self.chunks.get_mut([at.x, at.z])?.as_mut()?);
         let index = chunk.section_index(cell.y)?;
         chunk.sections.get_mut(index)
     }

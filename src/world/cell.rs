@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::EPSILON;
-use crate::json::{InputError, Node};
+use crate::input::{InputError, JsonNode};
 
 /// One block of the world, named by its lowest corner. x is east, y is up, z is south.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -17,6 +17,13 @@ pub struct Cell {
     pub z: i32,
 }
 
+/// `floor`, without the function call that it is on x86-64.
+#[inline]
+pub(crate) fn round_down(value: f64) -> i32 {
+    let whole = value as i32;
+    whole.saturating_sub(i32::from(f64::from(whole) > value))
+}
+
 impl Cell {
     /// The cell at these coordinates.
     pub const fn new(x: i32, y: i32, z: i32) -> Self {
@@ -25,11 +32,16 @@ impl Cell {
 
     /// The cell that holds a position. A position on a face belongs to the higher cell.
     pub fn containing(position: [f64; 3]) -> Self {
-        position.map(|value| (value + EPSILON).floor() as i32).into()
+        position.map(|value| round_down(value + EPSILON)).into()
     }
 
     pub(crate) fn offset(self, x: i32, y: i32, z: i32) -> Self {
         Self::new(self.x + x, self.y + y, self.z + z)
+    }
+
+    /// The lowest cell of the section of 16³ cells that holds this one.
+    pub(crate) fn section_origin(self) -> Self {
+        Self::new(self.x & !15, self.y & !15, self.z & !15)
     }
 
     pub(crate) fn corner(self) -> [f64; 3] {
@@ -55,7 +67,7 @@ impl Cell {
     }
 
     /// `[1, 2, 3]`, or `"1,2,3"` as on the command line. Errors call it `name`.
-    pub(crate) fn read(node: &Node, name: &str) -> Result<Self, InputError> {
+    pub(crate) fn read(node: &JsonNode, name: &str) -> Result<Self, InputError> {
         match node.as_str() {
             Some(text) => text.parse().map_err(|error| node.error(error)),
             None => node.read::<[i32; 3]>(name).map(Self::from),

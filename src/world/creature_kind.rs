@@ -16,5 +16,7 @@ pub enum CreatureKind {
 }
 
 impl CreatureKind {
+    pub(crate) const ALL: [Self; Self::COUNT] =
+        [Self::Land, Self::Humanoid, Self::HeatProof, Self::Sea];
     pub(crate) const COUNT: usize = 4;
 }

@@ -1,13 +1,10 @@
 //! The live world: the one copy of the blocks that changes.
 
 use std::collections::BTreeMap;
-use std::path::Path;
 
-use super::terrain::{self, Village};
 use super::{
-    Block, BlockCatalog, BlockSource, Blocks, Cell, Chunk, ChunkState, Column, Section, formats,
+    Block, BlockSource, Blocks, Cell, Chunk, ChunkPos, ChunkState, Column, Section, Village,
 };
-use crate::json::InputError;
 
 /// A box of blocks held in memory.
 #[derive(Debug)]
@@ -29,23 +26,6 @@ pub(crate) struct WorldFile {
 }
 
 impl World {
-    /// Terrain from a seed, `size` blocks a side (64 to 4,096), with y from 0 to 255.
-    pub fn generate(seed: u64, size: u32, catalog: &dyn BlockCatalog) -> Self {
-        terrain::generate(seed, size, catalog)
-    }
-
-    /// Loads all of a world, and never writes to it: a Vintage Story schematic or a Moving AI
-    /// map, and with the feature `server` a Vintage Story save, a Minecraft world or a Sponge
-    /// schematic. The catalog is asked for a Minecraft block with its state, such as
-    /// `minecraft:oak_slab[type=top,waterlogged=false]`.
-    ///
-    /// # Errors
-    /// Any part of the world is unreadable or unsupported, or it has more than 16,384 chunks
-    /// of 16 × 16 columns.
-    pub fn open(path: &Path, catalog: &dyn BlockCatalog) -> Result<Self, InputError> {
-        formats::open(path, catalog)
-    }
-
     /// The box between two cells, with no chunk loaded.
     pub(crate) fn empty(min: Cell, max: Cell) -> Self {
         Self { blocks: Blocks::default(), min, max, village: None, file: None }
@@ -53,7 +33,7 @@ impl World {
 
     /// The world between two cells, from the sections that `chunk_at` gives for each chunk's
     /// corner, from the bottom up. `min.y` and `max.y + 1` are multiples of 16.
-    pub(super) fn from_chunks(
+    pub(crate) fn from_chunks(
         min: Cell,
         max: Cell,
         mut chunk_at: impl FnMut(Cell) -> Vec<Section>,
@@ -61,29 +41,27 @@ impl World {
         let mut blocks = Blocks::default();
         let inside =
             |cell: Cell| (min.x..=max.x).contains(&cell.x) && (min.z..=max.z).contains(&cell.z);
-        for z in min.z >> 4..=max.z >> 4 {
-            for x in min.x >> 4..=max.x >> 4 {
-                let corner = Cell::new(x << 4, min.y, z << 4);
-                let mut sections = chunk_at(corner);
-                if !inside(corner) || !inside(corner.offset(15, 0, 15)) {
-                    for section in &mut sections {
-                        *section = Section::from_fn(corner, |cell| {
-                            if inside(cell) { section.get(cell) } else { Block::outside() }
-                        });
-                    }
+        for at in ChunkPos::of(min).through(ChunkPos::of(max)) {
+            let corner = at.corner(min.y);
+            let mut sections = chunk_at(corner);
+            if !inside(corner) || !inside(corner.offset(15, 0, 15)) {
+                for section in &mut sections {
+                    *section = Section::from_fn(corner, |cell| {
+                        if inside(cell) { section.get(cell) } else { Block::outside() }
+                    });
                 }
-                blocks.load([x, z], Chunk { bottom: min.y, sections });
             }
+            blocks.load(at, Chunk { bottom: min.y, sections });
         }
         Self { blocks, min, max, village: None, file: None }
     }
 
-    pub(super) fn from_blocks(blocks: Blocks, min: Cell, max: Cell) -> Self {
+    pub(crate) fn from_blocks(blocks: Blocks, min: Cell, max: Cell) -> Self {
         Self { blocks, min, max, village: None, file: None }
     }
 
     /// Air, with `ground` in the 16 layers below y = 0, up to at least `max.y`.
-    pub(super) fn flat(min: [i32; 2], max: Cell, ground: &Block) -> Self {
+    pub(crate) fn flat(min: [i32; 2], max: Cell, ground: &Block) -> Self {
         let max = Cell { y: max.y | 15, ..max };
         let mut sections = vec![Section::filled(Block::air()); (max.y as usize + 1) / 16];
         sections.insert(0, Section::filled(ground));

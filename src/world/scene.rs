@@ -1,6 +1,7 @@
 //! Small worlds for tests, drawn or random, from a kit of blocks that needs no mod.
 
-use super::{Block, BlockCatalog, Cell, CreatureKind, Random, Shape, World};
+use super::{Block, BlockCatalog, Cell, CreatureKind, Shape, World};
+use crate::util::Random;
 
 pub(crate) struct Kit;
 
@@ -34,6 +35,8 @@ impl BlockCatalog for Kit {
             "trapdoor" => door([0.0, 0.875, 0.0, 1.0, 1.0, 1.0], side_panel),
             "ladder" => Shape::empty().climbable(),
             "water" => Shape::water(),
+            "scaffolding" => Shape { platform: true, ..Shape::empty().climbable() },
+            "thorns" => Shape::empty().with_cost(1.5),
             "lava" => Shape::hazard(),
             _ => Shape::cube(),
         };
@@ -43,7 +46,12 @@ impl BlockCatalog for Kit {
 
 /// Flat rock with its top at y = 0, from `min` to `max` on x and z.
 pub(crate) fn plain(min: i32, max: i32) -> World {
-    World::flat([min; 2], Cell::new(max, 31, max), &Kit.block("rock"))
+    plain_up_to(min, max, 31)
+}
+
+/// With air up to at least `top`.
+pub(crate) fn plain_up_to(min: i32, max: i32, top: i32) -> World {
+    World::flat([min; 2], Cell::new(max, top, max), &Kit.block("rock"))
 }
 
 pub(crate) fn fill(world: &mut World, code: &str, from: [i32; 3], to: [i32; 3]) {
@@ -59,6 +67,9 @@ pub(crate) fn ring(world: &mut World, code: &str, min: i32, max: i32) {
     fill(world, "air", [min + 1, 0, min + 1], [max - 1, 0, max - 1]);
 }
 
+/// What the masks describe by themselves.
+pub(crate) const CUBE_BLOCKS: &[&str] =
+    &["rock", "rock", "rock", "air", "air", "water", "water", "mud", "barrier", "lava"];
 pub(crate) const DRY_BLOCKS: &[&str] = &[
     "rock",
     "rock",
@@ -98,6 +109,7 @@ pub(crate) const ALL_BLOCKS: &[&str] = &[
     "water",
     "water",
     "lava",
+    "thorns",
 ];
 
 /// Fills a small random box with one of `codes`, and returns its corners.

@@ -1,9 +1,12 @@
 //! A cube of 16 × 16 × 16 cells, shared between the world and its snapshots until written.
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use super::{Block, Cell};
+use smallvec::SmallVec;
+
+use super::masks::{SectionMasks, masks_of, uniform_masks};
+use super::{Block, Cell, Spill};
 
 const SIDE: usize = 16;
 const VOLUME: usize = SIDE * SIDE * SIDE;
@@ -18,6 +21,15 @@ struct Storage {
     /// Palette indices, a column at a time, because navigation reads columns.
     /// Absent while the first block of the palette fills the section.
     cells: Option<Box<[u16; VOLUME]>>,
+    spill: Spill,
+    /// Made when a search first reads the section, and then kept up to date.
+    masks: OnceLock<Masks>,
+}
+
+#[derive(Clone, Debug)]
+enum Masks {
+    Uniform(&'static SectionMasks),
+    Mixed(Box<SectionMasks>),
 }
 
 fn column_start(x: i32, z: i32) -> usize {
@@ -42,7 +54,13 @@ impl Section {
 
     /// A section of one block throughout.
     pub fn filled(block: &Block) -> Self {
-        Self(Arc::new(Storage { palette: vec![block.clone()], cells: None }))
+        Self::new(vec![block.clone()], None)
+    }
+
+    fn new(palette: Vec<Block>, cells: Option<Box<[u16; VOLUME]>>) -> Self {
+        let spill = palette.iter().map(Block::spill).fold(Spill::default(), Spill::max);
+        let cells = cells.filter(|_| palette.len() > 1);
+        Self(Arc::new(Storage { palette, cells, spill, masks: OnceLock::new() }))
     }
 
     /// The section whose lowest corner is `origin`, asking `block_at` for each of its cells.
@@ -57,12 +75,12 @@ impl Section {
                 _ => last.insert((block, palette_index(&mut palette, block))).1,
             };
         }
-        Self(Arc::new(Storage { cells: (palette.len() > 1).then_some(cells), palette }))
+        Self::new(palette, Some(cells))
     }
 
     /// `cells` index the palette, a column at a time: (z × 16 + x) × 16 + y. All are in range.
     pub(crate) fn from_indices(palette: Vec<Block>, cells: Box<[u16; VOLUME]>) -> Self {
-        Self(Arc::new(Storage { cells: (palette.len() > 1).then_some(cells), palette }))
+        Self::new(palette, Some(cells))
     }
 
     /// `None` while the first block of the palette fills the section.
@@ -72,7 +90,11 @@ impl Section {
 
     /// Coordinates count modulo 16, here and below.
     pub(crate) fn get(&self, cell: Cell) -> &Block {
-        &self.0.palette[self.0.cells.as_ref().map_or(0, |cells| cells[index(cell)] as usize)]
+        &self.0.palette[self.palette_index_of(cell)]
+    }
+
+    pub(crate) fn palette_index_of(&self, cell: Cell) -> usize {
+        self.0.cells.as_ref().map_or(0, |cells| cells[index(cell)] as usize)
     }
 
     pub(crate) fn set(&mut self, cell: Cell, block: &Block) {
@@ -81,9 +103,38 @@ impl Section {
         if unused_entries_may_pile_up {
             *self = Self::from_fn(Cell::default(), |cell| self.get(cell));
         }
-        let Storage { palette, cells } = Arc::make_mut(&mut self.0);
+        let Storage { palette, cells, spill, masks } = Arc::make_mut(&mut self.0);
         cells.get_or_insert_with(|| Box::new([0; VOLUME]))[index(cell)] =
             palette_index(palette, block);
+        *spill = spill.max(block.spill());
+        match masks.get_mut() {
+            Some(Masks::Mixed(columns)) => {
+                columns[index(cell) / SIDE].set(index(cell) % SIDE, block.mask());
+            }
+            _ => *masks = OnceLock::new(),
+        }
+    }
+
+    pub(super) fn spill(&self) -> Spill {
+        self.0.spill
+    }
+
+    #[inline]
+    pub(crate) fn masks(&self) -> &SectionMasks {
+        match self.0.masks.get_or_init(|| self.make_masks()) {
+            Masks::Uniform(masks) => masks,
+            Masks::Mixed(masks) => masks,
+        }
+    }
+
+    fn make_masks(&self) -> Masks {
+        let palette: SmallVec<[_; 32]> = self.palette().iter().map(Block::mask).collect();
+        match self.indices() {
+            Some(cells) if palette.iter().any(|mask| *mask != palette[0]) => {
+                Masks::Mixed(masks_of(&palette, cells))
+            }
+            _ => Masks::Uniform(uniform_masks(palette[0])),
+        }
     }
 
     /// Every block in the section, and perhaps some that it once held.
@@ -99,7 +150,7 @@ impl Section {
         y: Range<usize>,
         mut visit: impl FnMut(&'a Block, usize),
     ) {
-        let Storage { palette, cells } = &*self.0;
+        let Storage { palette, cells, .. } = &*self.0;
         let Some(cells) = cells else { return visit(&palette[0], y.len()) };
         for run in cells[column_start(x, z)..][y].chunk_by(|a, b| a == b) {
             visit(&palette[run[0] as usize], run.len());

@@ -1,9 +1,9 @@
 //! How much of a world a server keeps in memory, and how often it saves.
 
-/// `World`.
+/// The section `World` of the config.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct WorldSettings {
-    /// 0 is no timer.
+    /// 0 turns timed saves off.
     pub(crate) save_interval_seconds: u32,
     /// Land this near to a player is loaded.
     pub(crate) load_distance_blocks: u32,

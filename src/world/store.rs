@@ -1,17 +1,10 @@
 //! Where chunks come from: any world source, read one chunk at a time and never written.
 //!
-//! A chunk is 16 × 16 columns, and its address is `[x >> 4, z >> 4]`. Only `format`, `bounds`,
-//! `may_hold` and `whole` are free of I/O, so only they may be called on the tick thread.
+//! Only `format`, `bounds`, `may_hold` and `whole` are free of I/O, so only they may be called on
+//! the tick thread.
 
-use std::path::Path;
-use std::sync::Arc;
-
-use super::dry_ground::ground_near;
-use super::formats::Opened;
-#[cfg(feature = "server")]
-pub(crate) use super::formats::SAVE_APPLICATION_ID;
-use super::{BlockCatalog, Cell, Chunk, Column, World, formats};
-use crate::json::InputError;
+use super::{BlockCatalog, Cell, Chunk, ChunkPos, Column, SpawnPoint, World};
+use crate::input::InputError;
 
 pub(crate) trait ChunkStore: Send + Sync {
     fn format(&self) -> &'static str;
@@ -20,24 +13,34 @@ pub(crate) trait ChunkStore: Send + Sync {
     fn bounds(&self) -> (Cell, Cell);
 
     /// False only where there is surely no chunk.
-    fn may_hold(&self, at: [i32; 2]) -> bool;
+    fn may_hold(&self, at: ChunkPos) -> bool;
 
     /// `None` where there is no chunk, or an unfinished one. Heights differ between chunks.
     /// An error names the file and the chunk, and leaves the other chunks readable.
-    fn read(&self, at: [i32; 2], catalog: &dyn BlockCatalog) -> Result<Option<Chunk>, InputError>;
+    fn read(&self, at: ChunkPos, catalog: &dyn BlockCatalog) -> Result<Option<Chunk>, InputError>;
+
+    /// What the world says about where players start. By default that is its middle.
+    fn spawn_point(&self) -> SpawnPoint {
+        let (min, max) = self.bounds();
+        SpawnPoint::above(min.x.midpoint(max.x), min.z.midpoint(max.z))
+    }
 
     /// Where the first player's feet belong: on dry ground, if there is any.
     fn spawn(&self, catalog: &dyn BlockCatalog) -> Cell {
-        let (min, max) = self.bounds();
-        ground_near(self, [min.x.midpoint(max.x), min.z.midpoint(max.z)], catalog)
+        let point = self.spawn_point();
+        let found = point.resolve(self.chunks(), |at| self.read(at, catalog).ok().flatten());
+        found.unwrap_or(Cell::new(point.x, self.bounds().1.y, point.z))
+    }
+
+    /// The height of the sea's surface. A schematic stands on ground at that height.
+    fn sea_level(&self) -> i32 {
+        0
     }
 
     /// Every chunk that it may hold, in an order that is quick to read.
-    fn chunks(&self) -> Box<dyn Iterator<Item = [i32; 2]> + '_> {
+    fn chunks(&self) -> Box<dyn Iterator<Item = ChunkPos> + '_> {
         let (min, max) = self.bounds();
-        let rows = (min.z >> 4..=max.z >> 4)
-            .flat_map(move |z| (min.x >> 4..=max.x >> 4).map(move |x| [x, z]));
-        Box::new(rows.filter(|at| self.may_hold(*at)))
+        Box::new(ChunkPos::of(min).through(ChunkPos::of(max)).filter(|at| self.may_hold(*at)))
     }
 
     /// A fault that belongs to no one chunk, and may hide some from [`chunks`](Self::chunks).
@@ -51,20 +54,9 @@ pub(crate) trait ChunkStore: Send + Sync {
     }
 }
 
-/// Opens a world file or folder of any format.
-pub(crate) fn open(
-    path: &Path,
-    catalog: &dyn BlockCatalog,
-) -> Result<Arc<dyn ChunkStore>, InputError> {
-    Ok(match formats::open_any(path, catalog)? {
-        Opened::Whole(world) => Arc::new(Whole(world)),
-        Opened::ByChunk(store) => store,
-    })
-}
+pub(crate) struct InMemoryStore(pub(crate) World);
 
-pub(crate) struct Whole(pub(crate) World);
-
-impl ChunkStore for Whole {
+impl ChunkStore for InMemoryStore {
     fn format(&self) -> &'static str {
         self.0.file.as_ref().map_or("memory", |file| file.format)
     }
@@ -73,11 +65,11 @@ impl ChunkStore for Whole {
         self.0.bounds()
     }
 
-    fn may_hold(&self, at: [i32; 2]) -> bool {
+    fn may_hold(&self, at: ChunkPos) -> bool {
         matches!(self.0.blocks().chunk(at), Column::Loaded(_))
     }
 
-    fn read(&self, at: [i32; 2], _: &dyn BlockCatalog) -> Result<Option<Chunk>, InputError> {
+    fn read(&self, at: ChunkPos, _: &dyn BlockCatalog) -> Result<Option<Chunk>, InputError> {
         Ok(match self.0.blocks().chunk(at) {
             Column::Loaded(chunk) => Some(chunk.clone()),
             Column::Unloaded | Column::Absent => None,

@@ -65,3 +65,44 @@ fn a_link_that_ends_in_the_floor_is_pointed_out() {
     server.command("/link list", buried);
     assert!(!server.command("/link add stile 15,200,19 15,200,21", "Set the").contains("inside"));
 }
+
+#[test]
+fn the_doctor_names_a_creature_that_cannot_get_home_until_it_has() {
+    let goat = "{code: 'goat', hitboxSize: {x: 0.6, y: 0.9}, server: {behaviors: [{code: 'taskai', aitasks: [
+        {code: 'wander', wanderChance: 1, executionChance: 1, maxDistanceToSpawn: 1.5, movespeed: 0.1}]}]}}";
+    let mut server = crate::mods::server_with("", &[("assets/farm/entities/goat.json", goat)]);
+    server.command("/stratum set FailureCooldownAfterFailures 0", "Set ");
+    server.command("/fill rock-chalk 10,200,10 20,200,12", "Filled");
+    // Its home is on a ledge, from which it can only drop.
+    server.command("/fill rock-chalk 10,201,10 12,202,12", "Filled");
+    server.command("/entity spawn goat 11,203,11", "Spawned 1");
+    server.command("/entity goto 1 19,201,11", "Sent 1");
+
+    let diagnose = |server: &mut Running| {
+        server.command("/stratum doctor", "The tick is ");
+        server.expect("")
+    };
+    let finding =
+        eventually(|| Some(diagnose(&mut server)).filter(|line| line.contains("Entity 1")));
+    assert!(finding.contains("times in a row to reach its home at 11,203,11: "), "{finding}");
+    assert!(finding.contains(" at 12,"), "{finding}");
+
+    server.command("/fill rock-chalk 13,201,10 13,201,12", "Filled");
+    eventually(|| (diagnose(&mut server) == "Nothing is wrong.").then_some(()));
+}
+
+#[test]
+fn a_bird_is_sent_through_the_air_and_a_gazelle_over_a_ditch() {
+    let mut server = yard();
+    server.command("/entity spawn bird 15,205,15", "Spawned 2");
+    server.command("/entity goto 2 15,210,25", "Entity 2 has arrived at 15,210,25");
+    server.command("/fill rock-granite 20,220,20 22,222,22", "27");
+    server.command("/setblock air 21,221,21", "is now");
+    server.command("/entity goto 2 21,221,21", "Entity 2 has no path");
+    server.command("/entity why 2", "no path to 21,221,21");
+
+    server.command("/fill air 20,199,10 22,199,19", "30");
+    server.command("/entity goto 1 25,200,15", "Entity 1 has no path");
+    server.command("/entity spawn gazelle 17,200,12\n/entity goto 3 25,200,12", "Spawned 3");
+    server.expect("Entity 3 has arrived");
+}

@@ -120,6 +120,8 @@ fn the_map_is_told_of_the_tiles_that_change() {
 #[test]
 fn every_route_of_the_description_is_served() {
     let (mut server, client) = start("--spawn wolf=2");
+    let mut empty = Running::start("", "--port 0 --empty");
+    let of_empty = Client::of(&mut empty);
     for (path, methods) in client.get("/api/openapi.json")["paths"].as_object().unwrap() {
         for (method, operation) in methods.as_object().unwrap() {
             let parameters = operation["parameters"].as_array().into_iter().flatten();
@@ -127,6 +129,7 @@ fn every_route_of_the_description_is_served() {
                 parameters.map(|one| format!("{}=1&", one["name"].as_str().unwrap())).collect();
             let example = &operation["requestBody"]["content"]["application/json"]["example"];
             let request = format!("{} {path}?{query}", method.to_uppercase());
+            let client = if path == "/api/forget" { &of_empty } else { &client };
             let (status, body) = client.send(&request, &client.authorization, &example.to_string());
             assert_eq!(status, 200, "{request}: {body}");
         }
@@ -168,4 +171,23 @@ fn a_request_that_gets_no_land_is_told_of_the_limit() {
         assert_eq!(answer["outcome"], "unloaded");
         assert!(answer["reason"].as_str().unwrap().contains(limit), "{answer}");
     }
+}
+
+#[test]
+fn a_mistyped_block_code_is_refused_or_draws_a_warning() {
+    let (_server, client) = start("--spawn wolf=0");
+    let edit = |code| json!([{"at": [1, 200, 1], "block": "rock-chalk"}, {"at": [2, 200, 1], "block": code}]);
+    let volume =
+        |code| json!({"from": [3, 200, 1], "to": [3, 200, 1], "palette": [code], "runs": [[1, 0]]});
+    let (typo, hint) = ("cobblestone-granit", "did you mean cobblestone-granite?");
+    client.expect_refusal("/api/blocks", &edit(typo).to_string(), 400, hint);
+    client.expect_refusal("/api/volume", &volume(typo).to_string(), 400, hint);
+
+    let answer = client.post("/api/blocks", &edit("cobble"));
+    assert_eq!(answer["changed"], 2, "the refused list placed nothing");
+    for answer in [answer, client.post("/api/volume", &volume("cobble"))] {
+        let warning = answer["warnings"][0].as_str().unwrap();
+        assert!(warning.contains("game:cobble,") && warning.contains("cobblestone-"), "{warning}");
+    }
+    assert_eq!(client.post("/api/blocks", &edit("cobblestone-granite")), json!({"changed": 1}));
 }

@@ -4,17 +4,17 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use crate::running::{Running, program};
+use crate::running::{RunToEnd, Running, eventually, program};
 
 const INFO: &str = "{type: 'code', name: 'Farm', version: '1.0.0'}";
 const EMPTY_WORLD: &str = "--bots 0 --spawn wolf=0";
 
-fn write(folder: &Path, name: &str, text: &str) {
+pub fn write(folder: &Path, name: &str, text: &str) {
     fs::create_dir_all(folder.join(name).parent().unwrap()).unwrap();
     fs::write(folder.join(name), text).unwrap();
 }
 
-fn zip(path: &Path, files: &[(&str, &str)]) {
+pub fn zip(path: &Path, files: &[(&str, &str)]) {
     let mut archive = zip::ZipWriter::new(fs::File::create(path).unwrap());
     for (name, text) in files {
         archive.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
@@ -24,12 +24,12 @@ fn zip(path: &Path, files: &[(&str, &str)]) {
 }
 
 fn run(folder: &Path, arguments: &str) -> (i32, String) {
-    let output = program().current_dir(folder).args(arguments.split(' ')).output().unwrap();
+    let output = program().current_dir(folder).args(arguments.split(' ')).run_to_end();
     (output.status.code().unwrap(), String::from_utf8(output.stdout).unwrap())
 }
 
 /// A server with the mod `farm`, whose script is `script`.
-fn server_with(script: &str, more: &[(&str, &str)]) -> Running {
+pub fn server_with(script: &str, more: &[(&str, &str)]) -> Running {
     let folder = tempfile::tempdir().unwrap();
     let script = format!("local host = require('@host')\n{script}");
     for (name, text) in [("modinfo.json", INFO), ("scripts/main.luau", &script)].iter().chain(more)
@@ -171,6 +171,10 @@ fn a_script_that_fails_loops_or_hoards_is_stopped_and_named() {
         ("string.rep('a', 2e6):gmatch(`[{string.rep('b', 1e6)}a]*`)", "limit of 1000000000"),
         ("string.rep('a', 99):match(string.rep('a*', 50) .. 'b')", "limit of 100ms"),
         ("table.sort(table.create(1e6, table.create(1e6, 1)), table.find)", "limit of 100ms"),
+        ("string.rep('a', 31e3):match(`[{string.rep('b', 31e3)}a]*`)", "longest [set]"),
+        ("string.rep('a', 1e6):gsub(`%b[][^]%]{string.rep('%d', 490)}a]*`, '')", "longest [set]"),
+        ("string.rep('a', 9e6):find('ab', 1, true)", "the length of the text"),
+        ("string.gsub('a', '()', string.rep('%1', 1e6))", "the length of the replacement"),
         ("string.find('a', '[')", "main.luau:2: malformed pattern"),
         ("local t = table.create(2e6, 1) while true do table.sort(t) end", "limit of 100ms"),
         ("host.find_path({searchDepth = 1}, print)", "searchDepth is not a key"),
@@ -240,7 +244,9 @@ fn saving_changes_scripts_and_living_creatures_and_a_broken_save_does_not() {
     server.command("/entity list", "task idle");
 
     write(&folder, "assets/farm/entities/goat.json", &goat("lookaround"));
-    while !server.command("/entity list", "1 farm:goat").ends_with("task lookaround") {}
+    eventually(|| {
+        server.command("/entity list", "1 farm:goat").ends_with("task lookaround").then_some(())
+    });
 }
 
 #[test]
@@ -267,5 +273,25 @@ fn the_example_mods_work() {
     server.command("/entity spawn sheepdog 48,70,48", "Spawned 1");
     server.command("/census", "sheepdog:sheepdog: 1 living, 0 dead");
     server.command("/route 1 1", "census: the route is found");
-    while !server.command("/entity list", "1 sheepdog").contains(" at 44.") {}
+    eventually(|| server.command("/entity list", "1 sheepdog").contains(" at 44.").then_some(()));
+}
+
+#[test]
+fn a_file_with_a_bad_byte_loads_and_its_line_is_named() {
+    let folder = tempfile::tempdir().unwrap();
+    write(folder.path(), "farm/modinfo.json", INFO);
+    write(folder.path(), "farm/assets/farm/blocktypes/hay.json", "");
+    let hay = folder.path().join("farm/assets/farm/blocktypes/hay.json");
+    fs::write(hay, b"{code: 'hay',\n// caf\xE9\n}").unwrap();
+    let (status, text) = run(folder.path(), "check farm");
+    assert!(status == 0 && text.contains("farm 1.0.0: 1 blocks"), "{text}");
+    assert!(text.contains("hay.json:2: has bytes that are not UTF-8 text"), "{text}");
+
+    let world =
+        b"{SizeX: 1, SizeY: 1, SizeZ: 1,\n\n// \xFF\nBlockCodes: {}, Indices: [], BlockIds: []}";
+    fs::write(folder.path().join("w"), world).unwrap();
+    let arguments = "path --world w --from 0,0,0 --to 1,0,0".split(' ');
+    let output = program().current_dir(&folder).args(arguments).run_to_end();
+    let warning = String::from_utf8(output.stderr).unwrap();
+    assert!(output.status.success() && warning.starts_with("warning: w:3: has bytes"), "{warning}");
 }

@@ -193,7 +193,7 @@ fn the_sample_farms_script_notices_an_open_gate() {
         write(&folder, &file.replace("mods/", "Mods/"), &text);
     }
     let mut server = Running::start_in(folder, "", &FLAGS.replace("ground", "farm"));
-    server.expect_at_any_time("the chickens are safe: the fence at 15,2,7 is 1.5 high");
+    server.expect_at_any_time("the chickens are safe: the gate at 17,2,7 is closed");
     server.command("/setblock air 17,2,7", "a wolf can get at the chickens (breach 1)");
     let script = server.path("Mods/farmways/scripts/main.luau");
     fs::write(&script, fs::read_to_string(&script).unwrap() + "-- Saved again.\n").unwrap();

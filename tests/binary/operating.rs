@@ -7,7 +7,7 @@ use std::process::{Command, Stdio};
 use serde_json::json;
 
 use crate::client::Client;
-use crate::running::{Running, config, eventually, program};
+use crate::running::{RunToEnd, Running, config, eventually, exit_status, program};
 
 #[test]
 fn a_panels_flags_work_and_the_games_files_are_read_but_left_alone() {
@@ -34,7 +34,7 @@ fn a_panels_flags_work_and_the_games_files_are_read_but_left_alone() {
     server.command("/stratum health", "of 250.0 ms on average");
 
     server.command("/stop", "Stopped the server!");
-    assert!(server.child.wait().unwrap().success());
+    assert!(exit_status(&mut server.child).success());
     let log = fs::read_to_string(server.path("log/stratum-host.log")).unwrap();
     assert!(log.contains("INFO [main] Server ready") && log.ends_with("Stopped the server!\n"));
     for (name, text) in theirs {
@@ -48,7 +48,7 @@ fn nothing_is_created_in_a_worlds_folder() {
     fs::create_dir(folder.path().join("World")).unwrap();
     for flag in ["--dataPath", "--config", "--logPath", "--report"] {
         let flags = ["--world", "World", "--listen", "off", flag, "World/new/host"];
-        let output = program().current_dir(&folder).args(flags).output().unwrap();
+        let output = program().current_dir(&folder).args(flags).run_to_end();
         let error = String::from_utf8_lossy(&output.stderr);
         assert!(error.contains(&format!("Give {flag} another place")), "{error}");
         assert_eq!(output.status.code(), Some(2));
@@ -138,8 +138,7 @@ fn a_signal_ends_a_start_that_would_take_for_ever() {
 #[test]
 fn output_that_nobody_reads_is_reported_and_stops_neither_ticks_nor_commands() {
     let folder = tempfile::tempdir().unwrap();
-    let settings =
-        "{Logging: {ThreadReportMs: 1}, Performance: {Pathfinding: {WorkerThreads: 16}}}";
+    let settings = "{Logging: {ThreadReportMs: 1, ReportIdleThreads: true}, Performance: {Pathfinding: {WorkerThreads: 16}}}";
     fs::write(folder.path().join("stratum.json"), settings).unwrap();
     let mut child = program()
         .current_dir(&folder)
@@ -161,7 +160,7 @@ fn output_that_nobody_reads_is_reported_and_stops_neither_ticks_nor_commands() {
 
     child.stdin.as_ref().unwrap().write_all(b"/stop\n").unwrap();
     eventually(|| after("Stopped the server!"));
-    assert!(child.wait().unwrap().success());
+    assert!(exit_status(&mut child).success());
     let mut output = String::new();
     child.stdout.unwrap().read_to_string(&mut output).unwrap();
     assert!(!output.contains("Stopped the server!"), "the pipe was full to the end");

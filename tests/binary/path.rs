@@ -2,7 +2,7 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::running::program;
+use crate::running::{RunToEnd, program};
 
 const MAP: &str = "type octile\nheight 3\nwidth 5\nmap\n..@..\n..@..\n.....\n";
 /// One fence post at 0,0,0.
@@ -18,8 +18,7 @@ fn path(world: &str, queries: &str, flags: &str) -> (i32, String) {
         .current_dir(&folder)
         .args(["path", "--world", "w"])
         .args(flags.split_whitespace())
-        .output()
-        .unwrap();
+        .run_to_end();
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 2, "path wrote a file");
     let text = if output.status.success() { output.stdout } else { output.stderr };
     (output.status.code().unwrap(), String::from_utf8(text).unwrap())
@@ -31,7 +30,7 @@ fn json_lines(world: &str, queries: &str, flags: &str) -> Vec<Value> {
 
 #[test]
 fn one_request_with_negative_cells_and_a_creatures_body() {
-    let expected = json!({"outcome": "found", "cost": 1.0, "waypoints": [[-4.5, 0.0, -0.5], [-3.5, 0.0, -0.5]], "expanded": 1});
+    let expected = json!({"outcome": "found", "cost": 1.0, "waypoints": [[-4.5, 0.0, -0.5], [-3.5, 0.0, -0.5]], "moves": ["walk"], "expanded": 1});
     assert_eq!(json_lines(SCHEMATIC, "", "--from -5,0,-1 --to -4,0,-1 --json"), [expected]);
     assert_eq!(
         json_lines(SCHEMATIC, "", "--from 3,0,3 --to 3,0,3 --creature bear --json")[0]["waypoints"]
@@ -108,7 +107,7 @@ fn a_repeated_key_or_an_empty_file_of_requests_draws_a_warning() {
     ] {
         fs::write(folder.path().join("q"), queries).unwrap();
         let arguments = ["path", "--world", "w", "--queries", "q"];
-        let output = program().current_dir(&folder).args(arguments).output().unwrap();
+        let output = program().current_dir(&folder).args(arguments).run_to_end();
         let warnings = String::from_utf8(output.stderr).unwrap();
         assert!(output.status.success() && warnings.contains(warning), "{warnings}");
     }
@@ -120,8 +119,7 @@ fn on_farm(command: &str) -> String {
         .current_dir(env!("CARGO_MANIFEST_DIR"))
         .args(command.split_whitespace())
         .args(["--world", "samples/farm.json", "--addModPath", "samples/mods"])
-        .output()
-        .unwrap();
+        .run_to_end();
     assert!(output.status.success() && output.stderr.is_empty(), "{command}: {output:?}");
     String::from_utf8(output.stdout).unwrap()
 }
@@ -135,8 +133,8 @@ const WOLF_TO_HENS: &str = "--creature wolf --from 31,2,12 --to 15,2,4";
 #[test]
 fn explain_names_the_obstacle_and_best_effort_leads_up_to_it() {
     let answer = json_on_farm(&format!("path {WOLF_TO_HENS} --explain --bestEffort"));
-    let reason = "the fence at 15,2,2 is 1.5 high and cannot be stood on";
-    assert_eq!(answer["obstacle"]["cause"], "unsteppable");
+    let reason = "the gate at 17,2,7 is closed, and the wolf does not open it";
+    assert_eq!(answer["obstacle"]["cause"], "door");
     assert_eq!(answer["partial"]["waypoints"].as_array().unwrap().last(), Some(&answer["closest"]));
     assert_eq!((&answer["outcome"], &answer["waypoints"]), (&json!("unreachable"), &json!([])));
 
@@ -159,8 +157,8 @@ fn a_mods_links_and_regions_hold_for_the_requests_with_their_layers() {
 
     let mistyped = "path --world samples/farm.json --from 0,2,0 --to 1,2,0 --exclude indors";
     let output =
-        program().current_dir(env!("CARGO_MANIFEST_DIR")).args(mistyped.split(' ')).output();
-    assert!(String::from_utf8(output.unwrap().stderr).unwrap().contains("has the layer indors"));
+        program().current_dir(env!("CARGO_MANIFEST_DIR")).args(mistyped.split(' ')).run_to_end();
+    assert!(String::from_utf8(output.stderr).unwrap().contains("has the layer indors"));
 
     let takes_the_lane = |flags: &str| {
         let answer = json_on_farm(&format!("path --from 0,2,8 --to 33,2,9 {flags}"));
@@ -222,7 +220,8 @@ fn an_answer_that_rests_on_a_guessed_shape_says_so() {
     let into = &json_lines(&odd, "", "--from -1,0,0 --to 0,1,0 --step 0.5 --explain --json")[0];
     assert_eq!(
         into["obstacle"],
-        json!({"at": [0, 0, 0], "block": "odd:gizmo", "cause": "wall", "guessed": true, "reason":
+        json!({"at": [0, 0, 0], "block": "odd:gizmo", "cause": "wall", "guessed": true,
+            "decisive": true, "reason":
             "the wall at 0,0,0 rises 1; the body steps up 0.5 (the shape of odd:gizmo is a guess)"})
     );
 }
@@ -271,7 +270,7 @@ fn a_link_that_ends_in_a_block_draws_a_warning() {
     fs::write(config.join("stratum-navigation.json"), links).unwrap();
     fs::write(folder.path().join("w"), MAP).unwrap();
     let command = "path --world w --addModPath mods --from 0,1,0 --to 4,1,0";
-    let output = program().current_dir(&folder).args(command.split(' ')).output().unwrap();
+    let output = program().current_dir(&folder).args(command.split(' ')).run_to_end();
     let warnings = String::from_utf8(output.stderr).unwrap();
     assert!(warnings.contains("the link sunk: its end 4,0,0 is inside"), "{warnings}");
     assert!(output.status.success() && !warnings.contains("sound"), "{warnings}");

@@ -1,8 +1,8 @@
 //! A server process in a folder of its own.
 
-use std::io::{BufRead, BufReader, Write};
+use std::io::{BufRead, BufReader, Read, Write};
 use std::path::PathBuf;
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Command, ExitStatus, Output, Stdio};
 use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
 use std::{fs, thread};
@@ -28,7 +28,7 @@ pub fn program() -> Command {
 
 pub fn config(pathfinding: &str) -> String {
     format!(
-        "{{\"Logging\": {{\"ThreadReportMs\": 100}}, \"Performance\": {{\"Pathfinding\": {{\n{pathfinding}}}}}}}"
+        "{{\"Logging\": {{\"ThreadReportMs\": 100, \"ReportIdleThreads\": true}}, \"Performance\": {{\"Pathfinding\": {{\n{pathfinding}}}}}}}"
     )
 }
 
@@ -43,6 +43,44 @@ pub fn eventually<T>(mut ask: impl FnMut() -> Option<T>) -> T {
         thread::sleep(Duration::from_millis(20));
     }
     panic!("it never happened");
+}
+
+/// Waits for a process to end. One that outlasts the deadline is killed, and fails the test.
+#[track_caller]
+pub fn exit_status(child: &mut Child) -> ExitStatus {
+    let deadline = Instant::now() + PATIENCE;
+    while Instant::now() < deadline {
+        if let Some(status) = child.try_wait().unwrap() {
+            return status;
+        }
+        thread::sleep(Duration::from_millis(2));
+    }
+    child.kill().ok();
+    panic!("the program did not end within {PATIENCE:?}");
+}
+
+pub trait RunToEnd {
+    /// Like [`Command::output`], with a deadline.
+    fn run_to_end(&mut self) -> Output;
+}
+
+impl RunToEnd for Command {
+    #[track_caller]
+    fn run_to_end(&mut self) -> Output {
+        fn collect(mut pipe: impl Read + Send + 'static) -> thread::JoinHandle<Vec<u8>> {
+            thread::spawn(move || {
+                let mut bytes = Vec::new();
+                pipe.read_to_end(&mut bytes).unwrap();
+                bytes
+            })
+        }
+        let piped = self.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let mut child = piped.spawn().unwrap();
+        let stdout = collect(child.stdout.take().unwrap());
+        let stderr = collect(child.stderr.take().unwrap());
+        let status = exit_status(&mut child);
+        Output { status, stdout: stdout.join().unwrap(), stderr: stderr.join().unwrap() }
+    }
 }
 
 impl Running {
@@ -82,8 +120,9 @@ impl Running {
     #[track_caller]
     pub fn expect(&mut self, text: &str) -> String {
         let deadline = Instant::now() + PATIENCE;
-        while let Ok(line) =
-            self.lines.recv_timeout(deadline.saturating_duration_since(Instant::now()))
+        // The time is checked apart, since a server that logs without pause never times a wait out.
+        while let Some(left) = deadline.checked_duration_since(Instant::now())
+            && let Ok(line) = self.lines.recv_timeout(left)
         {
             self.seen.push(line.clone());
             if line.contains(text) {
@@ -94,6 +133,11 @@ impl Running {
             "no line holds {text:?}; the last were:\n{}",
             self.seen[self.seen.len().saturating_sub(30)..].join("\n")
         );
+    }
+
+    /// Whether a line that has been read so far holds `text`.
+    pub fn has_logged(&self, text: &str) -> bool {
+        self.seen.iter().any(|line| line.contains(text))
     }
 
     /// For lines whose order is not fixed.
@@ -121,7 +165,7 @@ impl Running {
     #[track_caller]
     pub fn report(mut self) -> Value {
         self.expect("Stopped the server!");
-        assert!(self.child.wait().unwrap().success());
+        assert!(exit_status(&mut self.child).success());
         let report: Value =
             serde_json::from_slice(&fs::read(self.path("report.json")).unwrap()).unwrap();
         let tasks = &report["pathfinding"];
@@ -129,6 +173,11 @@ impl Running {
         let all = ended.into_iter().chain(tasks["dropped"].as_object().unwrap().values());
         assert_eq!(tasks["submitted"], all.map(|count| count.as_u64().unwrap()).sum::<u64>());
         assert_eq!(tasks["failed"], 0);
+        let sources = report["sources"].as_array().unwrap();
+        for key in ["submitted", "searched", "found", "cancelled"] {
+            let counts = sources.iter().map(|source| source[key].as_u64().unwrap());
+            assert_eq!(tasks[key], counts.sum::<u64>(), "the sources' {key}");
+        }
         report
     }
 }

@@ -1,13 +1,14 @@
 //! What outlives a stop, a crash, a full disk and a missing mod.
 
 mod crashes;
+mod entity_data;
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use tempfile::TempDir;
 
-use crate::running::{Running, program};
+use crate::running::{RunToEnd, Running, exit_status, program};
 
 const NOBODY: &str = "--bots 0 --spawn wolf=0";
 
@@ -57,8 +58,7 @@ impl Site {
             .current_dir(&self.0)
             .args("--dataPath . --listen off --duration 0".split(' '))
             .args(flags.split_whitespace())
-            .output()
-            .unwrap();
+            .run_to_end();
         let text = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
         (output.status.code().unwrap(), text)
     }
@@ -85,9 +85,11 @@ fn names(folder: &Path) -> Vec<String> {
 
 const NOTES: &str = "
     host.command('note', '', function(words) host.set_data('note', {words[1], 0.25}) return 'Noted' end)
-    host.command('recall', '', function() return table.concat(host.get_data('note'), ' and ') end)";
+    host.command('recall', '', function() return table.concat(host.get_data('note'), ' and ') end)
+    host.command('name', '', function(words) return `Named {host.set_entity_data(1, 'name', {words[1], 7})}` end)
+    host.command('who', '', function() return `It is {table.concat(host.get_entity_data(1, 'name') or {'nobody'}, ' ')}` end)";
 
-/// What `tests/fixtures/version-1.stratum` was made with.
+/// What the saves in `tests/fixtures` were made with. Version 1 had no data for entities.
 fn build(server: &mut Running) {
     for (line, answer) in [
         ("/setblock farm:hay 48,70,48", "is now"),
@@ -99,6 +101,7 @@ fn build(server: &mut Running) {
         ("/link add lift 48,70,50 48,201,1 cost=7 oneWay kind=rope layers=a", "Set the link"),
         ("/region add mire 1,60,2 9,90,8 enterCost=3 travelCost=2", "Set the region"),
         ("/note oats", "Noted"),
+        ("/name Bess", "Named true"),
     ] {
         server.command(line, answer);
     }
@@ -145,17 +148,71 @@ fn everything_comes_back_after_a_stop_even_if_its_mod_was_gone_for_a_while() {
         server.expect("Reloaded the mods");
         server.command("/entity list", answer);
     }
+    server.command("/who", "It is Bess 7");
+}
+
+fn fixture(version: u32) -> Vec<u8> {
+    fs::read(format!("{}/tests/fixtures/version-{version}.stratum", env!("CARGO_MANIFEST_DIR")))
+        .unwrap()
 }
 
 #[test]
 fn a_version_1_save_opens() {
     let site = Site::with_farm(NOTES);
-    let fixture = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/version-1.stratum");
-    fs::copy(fixture, site.path("world.stratum")).unwrap();
+    fs::write(site.path("world.stratum"), fixture(1)).unwrap();
     let mut server = site.start(&format!("{NOBODY} --seed 9"));
     server.expect_at_any_time("is of seed 1 and size 96, which hold");
+    server.expect_at_any_time("to format version 2");
+    let kept = server.expect_at_any_time("as of format version 1 is kept as ");
+    let kept = fs::read(server.path(kept.rsplit(' ').next().unwrap())).unwrap();
+    assert!(kept[100..] == fixture(1)[100..], "all but the header's counters");
     inspect(&mut server);
+    server.command("/who", "It is nobody");
+    server.command("/name Tess", "Named true");
     stop(server);
+    let mut server = site.start(NOBODY);
+    server.command("/recall", "oats and 0.25");
+    server.command("/who", "It is Tess 7");
+}
+
+#[test]
+fn a_version_2_save_opens() {
+    let site = Site::with_farm(NOTES);
+    fs::write(site.path("world.stratum"), fixture(2)).unwrap();
+    let mut server = site.start(NOBODY);
+    inspect(&mut server);
+    server.command("/who", "It is Bess 7");
+}
+
+#[test]
+fn a_damaged_save_is_left_alone_and_its_backup_is_named() {
+    let site = Site::new();
+    let backup = "Backups/world-2026-01-02_03-04-05.stratum";
+    fs::create_dir(site.path("Backups")).unwrap();
+    fs::write(site.path(backup), fixture(1)).unwrap();
+    let flipped = |version, text: &[u8], offset: usize| {
+        let mut bytes = fixture(version);
+        // A copy of the text may lie in unused space, where a flip changes nothing.
+        let at = bytes.windows(text.len()).rposition(|window| window == text).unwrap();
+        bytes[at + offset] ^= 1;
+        bytes
+    };
+    let zstd_frame = b"\x28\xB5\x2F\xFD";
+    for (bytes, cause) in [
+        (Vec::new(), "it is empty"),
+        (fixture(1)[..fixture(1).len() - 10].to_vec(), "bytes"),
+        (flipped(1, zstd_frame, 40), "of the table chunks fails its checksum"),
+        (flipped(1, b"lift", 0), "SQLite's check says"),
+        (flipped(2, b"farm:yak", 5), "the row 1 of the table entities fails its checksum"),
+        (flipped(2, b"Bess", 0), "the row 1 of the table entities fails its checksum"),
+        (flipped(2, b"oats", 0), "the row \"farm\" of the table script_data fails its checksum"),
+    ] {
+        fs::write(site.path("world.stratum"), &bytes).unwrap();
+        let (status, text) = site.run("--save world.stratum");
+        assert!(status == 1 && text.contains("world.stratum: is damaged"), "{cause}: {text}");
+        assert!(text.contains(cause) && text.contains(&backup[8..]), "{cause}: {text}");
+        assert!(fs::read(site.path("world.stratum")).unwrap() == bytes, "{cause}");
+    }
 }
 
 #[test]
@@ -256,6 +313,26 @@ fn each_world_has_a_save_of_its_own_and_a_games_files_are_left_alone() {
 }
 
 #[test]
+fn a_chunk_that_is_damaged_while_the_server_runs_is_named_and_the_changes_go_to_a_copy() {
+    let site = Site::new();
+    let mut server = site.start(&format!("{NOBODY} --size 4096"));
+    server.command("/fill rock-chalk 0,200,0 16,200,0", "17 changed");
+    stop(server);
+
+    let mut server = site.start(NOBODY);
+    let database = rusqlite::Connection::open(site.path("world.stratum")).unwrap();
+    database.execute_batch("UPDATE chunks SET data = substr(data, 1, 50) WHERE x = 1").unwrap();
+    let damaged = fs::read(site.path("world.stratum")).unwrap();
+    server.command("/getblock 16,200,0", "the chunk 1,0 cannot be read");
+    server.command("/getblock 15,200,0", "is game:rock-chalk");
+    server.command("/save", "Nothing more is written to it");
+    server.command("/stratum doctor", "world.stratum: is damaged");
+    server.command("/stop", "The world was saved to a copy instead");
+    assert_eq!(exit_status(&mut server.child).code(), Some(1));
+    assert!(fs::read(site.path("world.stratum")).unwrap() == damaged);
+}
+
+#[test]
 fn a_second_server_is_refused_and_so_is_a_save_that_it_cannot_read() {
     let site = Site::new();
     let mut server = site.start(NOBODY);
@@ -265,14 +342,22 @@ fn a_second_server_is_refused_and_so_is_a_save_that_it_cannot_read() {
 
     let database = rusqlite::Connection::open(site.path("world.stratum")).unwrap();
     database.execute_batch("UPDATE chunks SET data = substr(data, 1, 50) WHERE x = 1").unwrap();
+    site.check("--save world.stratum", 1, "the row 1,0 of the table chunks fails its checksum");
+    let salvage = program()
+        .current_dir(&site.0)
+        .args("world salvage world.stratum new".split(' '))
+        .run_to_end();
+    assert!(String::from_utf8_lossy(&salvage.stderr).contains("the row 1,0 of the table chunks"));
+    fs::rename(site.path("new"), site.path("world.stratum")).unwrap();
     let mut server = site.start(NOBODY);
-    server.command("/getblock 16,200,0", "world.stratum: the chunk 1,0 cannot be read");
+    server.command("/getblock 16,200,0", "is game:air");
     server.command("/getblock 15,200,0", "is game:rock-chalk");
-    assert_eq!(stop(server)["world"]["damaged_chunks"], 1);
+    stop(server);
 
-    database.execute_batch("UPDATE world SET generator = 2").unwrap();
+    let database = rusqlite::Connection::open(site.path("world.stratum")).unwrap();
+    database.execute_batch("UPDATE world SET generator = 2, checksum = NULL").unwrap();
     site.check("--save world.stratum", 1, "terrain generator version 2");
-    database.execute_batch("PRAGMA user_version = 2").unwrap();
-    site.check("--save world.stratum", 1, "save format version 2, which is newer");
+    database.execute_batch("PRAGMA user_version = 3").unwrap();
+    site.check("--save world.stratum", 1, "save format version 3, which is newer");
     Running::start("", NOBODY).command("/save", "Error: this server has no save");
 }

@@ -1,6 +1,6 @@
 use std::fs;
 
-use crate::running::{Running, config, program};
+use crate::running::{RunToEnd, Running, config, eventually, program};
 
 #[test]
 fn an_empty_folder_gets_a_config_and_a_world_where_every_thread_ticks() {
@@ -9,8 +9,7 @@ fn an_empty_folder_gets_a_config_and_a_world_where_every_thread_ticks() {
         .env("RUST_LOG", "")
         .current_dir(&folder)
         .args(["--size", "96", "--duration", "0.1", "--port", "0"])
-        .output()
-        .unwrap();
+        .run_to_end();
     assert!(
         output.status.success() && String::from_utf8_lossy(&output.stdout).contains("Server ready")
     );
@@ -24,7 +23,7 @@ fn an_empty_folder_gets_a_config_and_a_world_where_every_thread_ticks() {
     for thread in ["ai-pathfinding", "ai-pathfinding-2", "nav-builder", "config", "main"] {
         assert!(server.expect(&format!(" INFO [{thread}] ")).contains(" ticks"));
     }
-    while !server.expect(" INFO [main] ").contains(" wander") {}
+    eventually(|| server.expect(" INFO [main] ").contains(" wander").then_some(()));
     server.command("/stop", "Stopping");
     assert_eq!(server.report()["threads"][1]["name"], "ai-pathfinding-2");
 }
@@ -83,7 +82,9 @@ fn a_broken_edit_changes_nothing_and_the_next_good_one_applies() {
 #[test]
 fn a_flood_overflows_within_the_cap_and_the_counts_add_up() {
     let mut server = Running::start("\"MaxQueued\": 64", "--requests 200000");
-    while server.command("/stratum status", "Walks: ").starts_with("Walks: 0 ") {}
+    eventually(|| {
+        (!server.command("/stratum status", "Walks: ").starts_with("Walks: 0 ")).then_some(())
+    });
     server.command("/stop", "Stopping");
     let report = server.report();
     assert_eq!(report["pathfinding"]["peak_queued"], 64);
@@ -152,8 +153,7 @@ fn a_wrong_start_says_why_with_the_right_status() {
             .current_dir(&folder)
             .args(["--size", "64", "--duration", "0", "--listen", "off"])
             .args(flags.split(' '))
-            .output()
-            .unwrap();
+            .run_to_end();
         let error = String::from_utf8_lossy(&output.stderr);
         assert!(
             output.status.code() == Some(status) && error.contains(message),

@@ -1,21 +1,21 @@
 //! World files.
 
-#[path = "../../src/world/formats/binary/tests/samples.rs"]
+#[path = "../../src/formats/tests/samples.rs"]
 #[expect(dead_code, reason = "the unit tests use the rest")]
-mod samples;
+pub mod samples;
 
 use std::fs;
 use std::path::Path;
 
 use serde_json::{Value, json};
 
-use self::samples::{GameSave, gzip, schematic_nbt, write_regions};
-use crate::running::{Running, program};
+use self::samples::{SampleSave, gzip, schematic_nbt, write_regions};
+use crate::running::{RunToEnd, Running, program};
 
 /// The exit status, the lines of JSON, and standard error.
 fn run(folder: &Path, line: &str) -> (i32, Vec<Value>, String) {
     let words = line.split_whitespace().chain(["--json"]);
-    let output = program().current_dir(folder).args(words).output().unwrap();
+    let output = program().current_dir(folder).args(words).run_to_end();
     let text = String::from_utf8(output.stdout).unwrap();
     let lines = text.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
     (output.status.code().unwrap(), lines, String::from_utf8(output.stderr).unwrap())
@@ -23,7 +23,7 @@ fn run(folder: &Path, line: &str) -> (i32, Vec<Value>, String) {
 
 /// 160 blocks a side. The straight way from 10,10 to 150,10 is open, but a lake makes it dear;
 /// the cheapest one leaves the chunks along it, for a causeway at z = 150.
-fn lakeside(x: i32, y: i32, z: i32) -> &'static str {
+pub fn lakeside(x: i32, y: i32, z: i32) -> &'static str {
     let is_pen = (x - 20).abs().max((z - 100).abs()) == 2;
     match y {
         0 => "game:rock-granite",
@@ -68,7 +68,7 @@ fn paths_read_lazily_cost_the_same_in_every_format_and_far_from_the_origin() {
         write_regions(&folder.join(format!("at{origin}")), [origin / 16; 2], 10, &scene(origin));
         assert_eq!(lakeside_answers(folder, &format!("at{origin}"), origin), expected);
     }
-    let mut save = GameSave::create(&folder.join("w.vcdbs"));
+    let mut save = SampleSave::create(&folder.join("w.vcdbs"));
     for at in (0..25).map(|i| [16_000 + i % 5, 0, 16_000 + i / 5]) {
         let row = save.row(at, &scene(512_000), &|_, _, _| "air".into());
         save.put(at, &row);
@@ -143,4 +143,62 @@ fn the_server_places_both_kinds_of_schematic_all_or_not_at_all() {
     ] {
         server.command(line, answer);
     }
+}
+
+/// A corridor along z = 1 between high walls, whose blocks `inside` gives by x and y.
+fn write_corridor(path: &Path, inside: impl Fn(i32, i32) -> &'static str) {
+    let scene =
+        |x, y, z| if z == 1 && (1..8).contains(&x) { inside(x, y) } else { "barrier" }.to_owned();
+    fs::write(path, gzip(&schematic_nbt(2, [9, 12, 3], &scene))).unwrap();
+}
+
+#[test]
+fn a_minecraft_world_steps_from_a_path_onto_a_block_and_from_a_bale_over_a_fence() {
+    let folder = tempfile::tempdir().unwrap();
+    let outcome = |request: &str| {
+        run(folder.path(), &format!("path --world w {request}")).1[0]["outcome"].clone()
+    };
+    for floor in ["dirt_path", "farmland", "soul_sand", "mud"] {
+        write_corridor(&folder.path().join("w"), |x, y| match (x, y) {
+            (..4, 0) => floor,
+            (4.., ..2) => "stone",
+            _ => "air",
+        });
+        assert_eq!(outcome("--from 1,0,1 --to 7,2,1"), "found", "{floor}");
+        assert_eq!(outcome("--from 1,0,1 --to 7,2,1 --step 1"), "unreachable", "{floor}");
+    }
+    for fence in
+        ["oak_fence[north=true,south=true]", "andesite_wall", "oak_fence_gate[facing=east]"]
+    {
+        write_corridor(&folder.path().join("w"), |x, y| match (x, y) {
+            (3, 0) => "hay_block",
+            (4, 0) => fence,
+            _ => "air",
+        });
+        assert_eq!(outcome("--from 1,0,1 --to 7,0,1"), "found", "{fence}");
+        assert_eq!(outcome("--from 7,0,1 --to 1,0,1"), "unreachable", "{fence}");
+    }
+}
+
+#[test]
+fn an_explanation_names_the_estimates_that_it_rests_on() {
+    let folder = tempfile::tempdir().unwrap();
+    let explain = |fence: &'static str, flags: &str| {
+        write_corridor(
+            &folder.path().join("w"),
+            |x, y| if (x, y) == (4, 0) { fence } else { "air" },
+        );
+        let answer = run(folder.path(), &format!("path --world w --from 1,0,1 --to 7,0,1 {flags}"))
+            .1
+            .remove(0);
+        json!([answer["obstacle"]["guessed"], answer["stand_ins"]])
+    };
+    let (wood, bamboo) = ("game:woodenfence-oak-ns-free", "game:fencebamboo-brown-ns-free");
+    assert_eq!(
+        explain(wood, "--explain --creature wolf"),
+        json!([false, ["game:wolf-female", wood]])
+    );
+    assert_eq!(explain(bamboo, "--explain"), json!([true, [bamboo]]));
+    assert_eq!(explain("oak_fence", "--explain"), json!([false, null]));
+    assert_eq!(explain(wood, "--creature wolf"), json!([null, null]));
 }

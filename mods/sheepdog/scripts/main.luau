@@ -28,6 +28,9 @@ host.task("patrol", {
 	end,
 })
 
-host.on("death", function(entity: host.Identity)
+local function forget(entity: host.Departed)
 	rounds[entity.id] = nil
-end)
+end
+host.on("death", forget)
+host.on("despawn", forget)
+host.on("unload", forget)

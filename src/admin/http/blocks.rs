@@ -3,73 +3,72 @@
 use std::collections::hash_map::Entry;
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
-use std::time::Duration;
 
 use axum::extract::State;
 use axum::http::StatusCode;
 use serde_json::json;
 
-use super::Shared;
-use super::exchange::{Answered, Posted, Refusal, as_json};
-use crate::json::{InputError, Node};
-use crate::mods::Content;
-use crate::server::{Hold, Stage};
+use super::HttpState;
+use super::exchange::{HttpResult, PostBody, Refusal, as_json};
+use super::land::{read_box, with_land};
+use crate::input::{InputError, JsonNode};
+use crate::server::{Level, ServerHandle};
 use crate::world::{Block, Cell, Placement};
 
 const MAX_EDITS: usize = 65_536;
-const MAX_VOLUME: usize = 1 << 18;
-const LOAD_PATIENCE: Duration = Duration::from_secs(30);
+pub(super) const MAX_VOLUME: usize = 1 << 18;
+pub(super) const MAX_WARNINGS: usize = 20;
 
-type Edits = Vec<(Cell, Block)>;
+/// What a body asks for.
+pub(super) struct Edits {
+    pub(super) blocks: Vec<(Cell, Block)>,
+    pub(super) warnings: BTreeSet<String>,
+}
 
 /// `POST /api/blocks`
-pub(super) async fn blocks(State(shared): State<Arc<Shared>>, body: Posted) -> Answered {
-    let content = shared.server.content();
-    apply(&shared, body.read(move |root| read_edits(root, &content)).await?).await
+pub(super) async fn blocks(State(shared): State<Arc<HttpState>>, body: PostBody) -> HttpResult {
+    let server = shared.server.clone();
+    apply(&shared, body.read(move |root| read_edits(root, &server)).await?).await
 }
 
 /// `POST /api/volume`
-pub(super) async fn volume(State(shared): State<Arc<Shared>>, body: Posted) -> Answered {
-    let content = shared.server.content();
-    apply(&shared, body.read(move |root| read_volume(root, &content)).await?).await
+pub(super) async fn volume(State(shared): State<Arc<HttpState>>, body: PostBody) -> HttpResult {
+    let server = shared.server.clone();
+    apply(&shared, body.read(move |root| read_volume(root, &server)).await?).await
 }
 
-/// `POST /api/load`
-pub(super) async fn load(State(shared): State<Arc<Shared>>, body: Posted) -> Answered {
-    let (min, max) = body.read(|root| Ok(read_box(root)?)).await?;
-    with_land(&shared, move |stage| stage.load_area(min, max), |_| Ok(())).await?;
-    Ok(as_json(&json!({"ok": true})))
-}
-
-fn read_cell(object: &Node, key: &str) -> Result<Cell, InputError> {
-    Cell::read(object.require(key)?, key)
-}
-
-fn read_box(root: &Node) -> Result<(Cell, Cell), InputError> {
-    Ok(read_cell(root.expect_object("the body")?, "from")?.span(read_cell(root, "to")?))
-}
-
-fn read_block(code: &Node, content: &Content) -> Result<Block, InputError> {
+fn read_block(
+    code: &JsonNode,
+    server: &ServerHandle,
+    warnings: &mut BTreeSet<String>,
+) -> Result<Block, InputError> {
     let text =
         code.as_str().ok_or_else(|| code.error(format!("a block must be a code, not {code}")))?;
-    content.known_block(&format!("{text:.200}")).map_err(|cause| code.error(cause))
+    let (block, warning) = server
+        .typed_block(&format!("{text:.200}"))
+        .map_err(|cause| code.error(cause).followed_by("/api/shapes defines blocks of your own"))?;
+    if warnings.len() < MAX_WARNINGS {
+        warnings.extend(warning);
+    }
+    Ok(block)
 }
 
 /// A door comes with its other parts, as with `/setblock`.
-fn read_edits(root: &Node, content: &Content) -> Result<Edits, Refusal> {
+pub(super) fn read_edits(root: &JsonNode, server: &ServerHandle) -> Result<Edits, Refusal> {
     let items = root.items("the body")?;
     if items.len() > MAX_EDITS {
         return Err(Refusal::too_many("edits", items.len(), MAX_EDITS));
     }
     let (mut edits, mut known) = (Vec::with_capacity(items.len()), HashMap::new());
+    let mut warnings = BTreeSet::new();
     for item in items {
-        let cell = read_cell(item.expect_object("an edit")?, "at")?;
+        let cell = Cell::read(item.expect_object("an edit")?.require("at")?, "at")?;
         let code = item.require("block")?;
         let block = match known.entry(code.as_str()) {
             Entry::Occupied(entry) => entry.into_mut(),
-            Entry::Vacant(entry) => entry.insert(read_block(code, content)?),
+            Entry::Vacant(entry) => entry.insert(read_block(code, server, &mut warnings)?),
         };
-        // Parts lie a few cells away, which would overflow at the very end of the numbers.
+        // A door's other parts lie a few cells away, and adding that offset must not overflow.
         if [cell.x, cell.y, cell.z].iter().any(|at| at.unsigned_abs() > 1 << 30) {
             return Err(item.error(format!("{cell} is outside the world")).into());
         }
@@ -82,22 +81,22 @@ fn read_edits(root: &Node, content: &Content) -> Result<Edits, Refusal> {
             ));
         }
     }
-    Ok(edits)
+    Ok(Edits { blocks: edits, warnings })
 }
 
-fn read_volume(root: &Node, content: &Content) -> Result<Edits, Refusal> {
+fn read_volume(root: &JsonNode, server: &ServerHandle) -> Result<Edits, Refusal> {
     let (min, max) = read_box(root)?;
     let sides = [max.x.abs_diff(min.x), max.y.abs_diff(min.y), max.z.abs_diff(min.z)];
     let volume: u128 = sides.map(|side| u128::from(side) + 1).iter().product();
     if volume > MAX_VOLUME as u128 {
         return Err(Refusal::too_many("cells", volume, MAX_VOLUME));
     }
+    let mut warnings = BTreeSet::new();
     let palette =
         root.require("palette")?.items("palette")?.iter().map(|code| match code.is_null() {
             true => Ok(None),
-            false => {
-                read_block(code, content).map(|block| Some(Placement::default().apply(&block)))
-            }
+            false => read_block(code, server, &mut warnings)
+                .map(|block| Some(Placement::default().apply(&block))),
         });
     let palette = palette.collect::<Result<Vec<_>, _>>()?;
 
@@ -115,45 +114,33 @@ fn read_volume(root: &Node, content: &Content) -> Result<Edits, Refusal> {
     let blocks = runs
         .iter()
         .flat_map(|&(count, index)| std::iter::repeat_n(&palette[index], count as usize));
-    Ok(min
-        .through(max)
-        .zip(blocks)
-        .filter_map(|(cell, block)| Some((cell, block.clone()?)))
-        .collect())
+    let blocks =
+        min.through(max).zip(blocks).filter_map(|(cell, block)| Some((cell, block.clone()?)));
+    Ok(Edits { blocks: blocks.collect(), warnings })
 }
 
-async fn apply(shared: &Shared, edits: Edits) -> Answered {
-    let chunks: BTreeSet<_> =
-        edits.iter().map(|(cell, _)| Cell::new(cell.x & !15, 0, cell.z & !15)).collect();
-    let change =
-        move |stage: &mut Stage| match edits.iter().find_map(|(cell, _)| stage.missing(*cell)) {
-            Some(cause) => Err(cause),
-            None => Ok(stage.set_blocks(edits)),
-        };
-    let changed = with_land(shared, |stage| stage.load_cells(chunks), change).await?;
-    Ok(as_json(&json!({"changed": changed})))
+/// One cell of each chunk that holds any of these.
+pub(super) fn chunks_of(cells: impl Iterator<Item = Cell>) -> BTreeSet<Cell> {
+    cells.map(|cell| Cell::new(cell.x & !15, 0, cell.z & !15)).collect()
 }
 
-/// Runs `work` on the tick, once the land that `ask` holds is loaded.
-async fn with_land<T: Send + 'static>(
-    shared: &Shared,
-    ask: impl FnOnce(&mut Stage) -> Result<Hold, String> + Send + 'static,
-    work: impl FnOnce(&mut Stage) -> Result<T, String> + Send + 'static,
-) -> Result<T, Refusal> {
-    let asked = shared.ask_and_wait(|server, answer| match ask(&mut server.simulation.stage) {
-        Err(cause) => _ = answer.send(Err(Refusal(StatusCode::PAYLOAD_TOO_LARGE, cause))),
-        Ok(land) => server.when(
-            LOAD_PATIENCE,
-            move |_| land.has_blocks().then_some(()),
-            |server, loaded| {
-                _ = answer.send(match loaded {
-                    Some(()) => work(&mut server.simulation.stage).map_err(Refusal::bad),
-                    None => Err(Refusal::busy(format!(
-                        "the land did not load within {LOAD_PATIENCE:?}"
-                    ))),
-                });
-            },
-        ),
-    });
-    asked.await?
+/// A refusal unless every cell can take its block.
+pub(super) fn check_cells(level: &Level, edits: &[(Cell, Block)]) -> Result<(), Refusal> {
+    let cells = || edits.iter().map(|(cell, _)| *cell);
+    level.check_room(cells()).map_err(|cause| Refusal(StatusCode::PAYLOAD_TOO_LARGE, cause))?;
+    cells().find_map(|cell| level.missing(cell)).map_or(Ok(()), |cause| Err(Refusal::bad(cause)))
+}
+
+async fn apply(shared: &HttpState, Edits { blocks: edits, warnings }: Edits) -> HttpResult {
+    let chunks = chunks_of(edits.iter().map(|(cell, _)| *cell));
+    let change = move |level: &mut Level| {
+        check_cells(level, &edits)?;
+        Ok(level.set_blocks(edits))
+    };
+    let changed = with_land(shared, |level| level.load_cells(chunks), change).await?;
+    let mut answer = json!({"changed": changed});
+    if !warnings.is_empty() {
+        answer["warnings"] = json!(warnings);
+    }
+    Ok(as_json(&answer))
 }

@@ -17,18 +17,18 @@ use tokio::sync::{Semaphore, watch};
 use tokio::time::{Sleep, sleep, timeout};
 
 use super::incidents::Incident;
-use super::{Shared, routes};
+use super::{HttpState, routes};
 
 /// How long a client may be idle, take over a request's head, or leave a response unread.
-const PATIENCE: Duration = Duration::from_secs(5);
+const TIMEOUT: Duration = Duration::from_secs(5);
 const MAX_HEAD_BYTES: usize = 64 << 10;
-/// Beyond the limit, this many at a time are told why. The rest are just closed.
+/// Past the limit on connections, this many at a time get a 503 answer. The rest are just closed.
 const MAX_BEING_REFUSED: usize = 64;
 const LINGER: Duration = Duration::from_secs(1);
 
 pub(super) async fn accept(
     listener: TcpListener,
-    shared: &Arc<Shared>,
+    shared: &Arc<HttpState>,
     stopping: &watch::Receiver<bool>,
 ) {
     let (router, refusals) = (routes::router(shared), Arc::new(Semaphore::new(MAX_BEING_REFUSED)));
@@ -63,7 +63,7 @@ async fn serve(
     socket: TcpStream,
     peer: SocketAddr,
     router: Router,
-    shared: Arc<Shared>,
+    shared: Arc<HttpState>,
     mut stopping: watch::Receiver<bool>,
 ) {
     socket.set_nodelay(true).ok();
@@ -72,7 +72,7 @@ async fn serve(
         let mut connection = pin!(
             http1::Builder::new()
                 .timer(TokioTimer::new())
-                .header_read_timeout(PATIENCE)
+                .header_read_timeout(TIMEOUT)
                 .max_buf_size(MAX_HEAD_BYTES)
                 .serve_connection(TokioIo::new(&mut client), TowerToHyperService::new(router))
         );
@@ -86,7 +86,7 @@ async fn serve(
     };
     let timed_out = result.is_err_and(|error| error.is_timeout());
     if client.has_stalled || timed_out && client.is_asking {
-        let text = format!("The HTTP client {peer} stalled for {PATIENCE:?}, and was disconnected");
+        let text = format!("The HTTP client {peer} stalled for {TIMEOUT:?}, and was disconnected");
         shared.incidents.note(Incident::Stalled, text);
     } else if !timed_out {
         linger(&client.socket).await;
@@ -105,7 +105,8 @@ async fn refuse(socket: TcpStream, limit: usize) {
     }
 }
 
-/// Closing with a request unread resets the connection, and the client never sees the refusal.
+/// Reads and discards what the client still sends. Closing with data unread would reset the
+/// connection, and the client would never see the response.
 async fn linger(socket: &TcpStream) {
     let drain = async {
         let mut unwanted = vec![0; 16 << 10];
@@ -125,6 +126,7 @@ struct Client {
     socket: TcpStream,
     /// It has sent something since it was last answered.
     is_asking: bool,
+    /// Runs while a write is blocked because the client does not read.
     unread: Option<Pin<Box<Sleep>>>,
     has_stalled: bool,
 }
@@ -149,10 +151,12 @@ impl AsyncWrite for Client {
         bytes: &[u8],
     ) -> Poll<io::Result<usize>> {
         if let Poll::Ready(result) = Pin::new(&mut self.socket).poll_write(task, bytes) {
-            (self.is_asking, self.unread) = (false, None);
+            self.is_asking = false;
+            self.unread = None;
             return Poll::Ready(result);
         }
-        ready!(self.unread.get_or_insert_with(|| Box::pin(sleep(PATIENCE))).as_mut().poll(task));
+        let timer = self.unread.get_or_insert_with(|| Box::pin(sleep(TIMEOUT)));
+        ready!(timer.as_mut().poll(task));
         self.has_stalled = true;
         Poll::Ready(Err(io::ErrorKind::TimedOut.into()))
     }

@@ -11,17 +11,17 @@ use axum::response::{IntoResponse, Response};
 use serde::Serialize;
 use tokio::sync::oneshot;
 
-use super::Shared;
+use super::HttpState;
 use super::incidents::Incident;
-use crate::json::{self, InputError, Node};
+use crate::input::{self, InputError, JsonNode};
 use crate::server::Server;
 
 const MAX_BODY_MB: usize = 8;
-const BODY_PATIENCE: Duration = Duration::from_secs(30);
+const BODY_TIMEOUT: Duration = Duration::from_secs(30);
 
-pub(super) type Answered = Result<Response, Refusal>;
+pub(super) type HttpResult = Result<Response, Refusal>;
 
-/// It is sent as `{"error": …}`.
+/// An error response: a status, and a cause that is sent as `{"error": …}`.
 pub(super) struct Refusal(pub(super) StatusCode, pub(super) String);
 
 impl Refusal {
@@ -72,12 +72,12 @@ pub(super) fn as_json(value: &impl Serialize) -> Response {
 }
 
 /// A request's body, whatever type it claims to have.
-pub(super) struct Posted(Bytes);
+pub(super) struct PostBody(Bytes);
 
-impl FromRequest<Arc<Shared>> for Posted {
+impl FromRequest<Arc<HttpState>> for PostBody {
     type Rejection = Refusal;
 
-    async fn from_request(request: Request, shared: &Arc<Shared>) -> Result<Self, Refusal> {
+    async fn from_request(request: Request, shared: &Arc<HttpState>) -> Result<Self, Refusal> {
         let (body, limit) = (request.into_body(), MAX_BODY_MB << 20);
         let too_large = |or_else| {
             let cause = format!("the body is larger than the limit of {MAX_BODY_MB} MB{or_else}");
@@ -86,11 +86,11 @@ impl FromRequest<Arc<Shared>> for Posted {
         if body.size_hint().lower() > limit as u64 {
             return Err(too_large(""));
         }
-        match tokio::time::timeout(BODY_PATIENCE, axum::body::to_bytes(body, limit)).await {
+        match tokio::time::timeout(BODY_TIMEOUT, axum::body::to_bytes(body, limit)).await {
             Ok(bytes) => bytes.map(Self).map_err(|_| too_large(", or it broke off")),
             Err(_) => {
                 let cause = format!(
-                    "An HTTP client stalled: its body did not arrive within {BODY_PATIENCE:?}"
+                    "An HTTP client stalled: its body did not arrive within {BODY_TIMEOUT:?}"
                 );
                 shared.incidents.note(Incident::Stalled, &cause);
                 Err(Refusal(StatusCode::REQUEST_TIMEOUT, cause))
@@ -99,25 +99,25 @@ impl FromRequest<Arc<Shared>> for Posted {
     }
 }
 
-impl Posted {
-    /// Parses it, and runs `read` on it, away from the sockets.
+impl PostBody {
+    /// Parses the body as JSON and runs `read` on it, on an `http-work` thread.
     pub(super) async fn read<T: Send + 'static>(
         self,
-        read: impl FnOnce(&Node) -> Result<T, Refusal> + Send + 'static,
+        read: impl FnOnce(&JsonNode) -> Result<T, Refusal> + Send + 'static,
     ) -> Result<T, Refusal> {
-        aside(move || read(&json::parse(&json::decode(&self.0), "body")?)).await?
+        on_work_thread(move || read(&input::parse(&input::decode(&self.0), "body")?)).await?
     }
 }
 
 /// Runs work that is long enough to hold up other clients.
-pub(super) async fn aside<T: Send + 'static>(
+pub(super) async fn on_work_thread<T: Send + 'static>(
     work: impl FnOnce() -> T + Send + 'static,
 ) -> Result<T, Refusal> {
     let done = tokio::task::spawn_blocking(work).await;
     done.map_err(|error| Refusal(StatusCode::INTERNAL_SERVER_ERROR, error.to_string()))
 }
 
-impl Shared {
+impl HttpState {
     /// Runs `work` at the start of a tick.
     pub(super) async fn ask<T: Send + 'static>(
         &self,
@@ -126,7 +126,8 @@ impl Shared {
         self.ask_and_wait(|server, answer| _ = answer.send(work(server))).await
     }
 
-    /// For work that answers later. If the client has left by its turn, it is not begun.
+    /// Like [`ask`](Self::ask), for work that answers in a later tick. It is skipped if the client
+    /// has gone before it begins.
     pub(super) async fn ask_and_wait<T: Send + 'static>(
         &self,
         work: impl FnOnce(&mut Server, oneshot::Sender<T>) + Send + 'static,

@@ -11,16 +11,17 @@ use axum::extract::{Request, State};
 use axum::http::{HeaderMap, HeaderValue, Method, StatusCode, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
+use base64::prelude::{BASE64_STANDARD_NO_PAD, Engine};
 
 use super::exchange::Refusal;
 use super::incidents::Incident;
-use super::{HttpOptions, Shared};
+use super::{HttpOptions, HttpState};
 
 const POLICY: &str =
     "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
 pub(super) async fn guard(
-    State(shared): State<Arc<Shared>>,
+    State(shared): State<Arc<HttpState>>,
     request: Request,
     next: Next,
 ) -> Response {
@@ -60,7 +61,8 @@ fn admit(options: &HttpOptions, only_reads: bool, headers: &HeaderMap) -> Result
     let forbidden = |cause| Err(Refusal(StatusCode::FORBIDDEN, cause));
     let host = text(header::HOST).unwrap_or_default().to_lowercase();
     let name = without_port(&host);
-    let (address, on_loopback) = (name.parse::<IpAddr>().ok(), options.address.ip().is_loopback());
+    let address = name.parse::<IpAddr>().ok();
+    let on_loopback = options.address.ip().is_loopback();
     let is_local = name == "localhost" || address.is_some_and(|address| address.is_loopback());
     let is_allowed = options.host_names.iter().any(|own| name_in(own).eq_ignore_ascii_case(name));
     if !(is_local || is_allowed || address.is_some() && !on_loopback) {
@@ -78,8 +80,8 @@ fn admit(options: &HttpOptions, only_reads: bool, headers: &HeaderMap) -> Result
     let (scheme, offered) = authorization.split_once(' ').unwrap_or_default();
     let has_token = match scheme.to_lowercase().as_str() {
         "bearer" => options.token.is(offered.trim().as_bytes()),
-        // A browser cannot open a page with a bearer token. It also sends a password unasked,
-        // which is why that changes nothing.
+        // A browser cannot open a page with a bearer token, so the token also serves as a password.
+        // Browsers resend passwords by themselves, even for other sites' pages, so it only allows reading.
         "basic" if only_reads => {
             password(offered.trim()).is_some_and(|word| options.token.is(&word))
         }
@@ -94,7 +96,7 @@ fn admit(options: &HttpOptions, only_reads: bool, headers: &HeaderMap) -> Result
     ))
 }
 
-/// Operators also give `--allowHost` the whole address from their browser.
+/// The host name in an `--allowHost` value, which may be a whole URL copied from a browser.
 fn name_in(address: &str) -> &str {
     let site = address.split_once("://").map_or(address, |(_, site)| site);
     without_port(site.split_once('/').map_or(site, |(host, _)| host))
@@ -109,16 +111,9 @@ fn without_port(host: &str) -> &str {
 
 /// From `user:password` in Base64.
 fn password(encoded: &str) -> Option<Vec<u8>> {
-    const DIGITS: &str = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    let (mut bytes, mut bits, mut count) = (Vec::new(), 0, 0);
-    for digit in encoded.trim_end_matches('=').chars() {
-        (bits, count) = (bits << 6 | DIGITS.find(digit)?, count + 6);
-        if count >= 8 {
-            count -= 8;
-            bytes.push((bits >> count) as u8);
-        }
-    }
-    Some(bytes.split_off(bytes.iter().position(|byte| *byte == b':')? + 1))
+    let decoded = BASE64_STANDARD_NO_PAD.decode(encoded.trim_end_matches('=')).ok()?;
+    let colon = decoded.iter().position(|byte| *byte == b':')?;
+    Some(decoded[colon + 1..].to_vec())
 }
 
 #[cfg(test)]

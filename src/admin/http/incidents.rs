@@ -16,14 +16,14 @@ pub(super) enum Incident {
     Foreign,
 }
 
-/// As the metrics call them, in the same order.
+/// The metrics' label for each [`Incident`], in the order of its variants.
 const NAMES: [&str; 4] = ["stalled", "too_many_connections", "wrong_token", "foreign"];
 
 #[derive(Default)]
-pub(super) struct Incidents([Mutex<Record>; NAMES.len()]);
+pub(super) struct Incidents([Mutex<IncidentCount>; NAMES.len()]);
 
 #[derive(Default)]
-struct Record {
+struct IncidentCount {
     count: u64,
     logged: Option<(Instant, String)>,
 }

@@ -6,14 +6,23 @@
 mod blocks;
 mod connections;
 mod exchange;
+mod figures;
 mod guard;
 mod incidents;
+mod land;
 mod live;
 mod metrics;
+mod metrics_text;
+mod obstacles;
+mod page_files;
 mod paths;
 mod routes;
+mod shapes;
+mod straight;
+mod strokes;
 mod terrain;
 mod terrain_changes;
+mod thinning;
 mod token;
 
 use std::io;
@@ -21,6 +30,7 @@ use std::net::SocketAddr;
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
+pub(crate) use live::EntitySummary;
 use parking_lot::Mutex;
 pub(crate) use token::Token;
 use tokio::net::TcpListener;
@@ -33,7 +43,7 @@ use incidents::Incidents;
 const WORK_THREADS: usize = 2;
 const BIND_AGAIN: Duration = Duration::from_secs(1);
 /// How long the exit waits for responses that are on their way.
-const LAST_WORDS: Duration = Duration::from_secs(1);
+const EXIT_TIMEOUT: Duration = Duration::from_secs(1);
 
 pub(crate) struct HttpOptions {
     pub(crate) address: SocketAddr,
@@ -45,13 +55,13 @@ pub(crate) struct HttpOptions {
 
 /// Dropping it stops the serving.
 pub(crate) struct Http {
-    shared: Arc<Shared>,
+    shared: Arc<HttpState>,
     stop: watch::Sender<bool>,
     ended: mpsc::Receiver<()>,
 }
 
 /// What every request can reach.
-struct Shared {
+struct HttpState {
     options: HttpOptions,
     server: ServerHandle,
     log: Log,
@@ -60,18 +70,20 @@ struct Shared {
     incidents: Incidents,
     connections: Arc<Semaphore>,
     open_paths: Arc<Semaphore>,
-    terrain_changes: Mutex<terrain_changes::Changes>,
+    terrain_changes: Mutex<terrain_changes::TerrainChanges>,
+    strokes: Mutex<strokes::Strokes>,
+    obstacles: Mutex<obstacles::Obstacles>,
 }
 
 impl Http {
-    /// An address that cannot be had is logged, and tried again for as long as the server runs.
+    /// An address that cannot be bound is logged, and tried again for as long as the server runs.
     pub(crate) fn start(options: HttpOptions, server: ServerHandle, log: Log) -> io::Result<Self> {
         let runtime = tokio::runtime::Builder::new_current_thread()
             .enable_all()
             .max_blocking_threads(WORK_THREADS)
             .thread_name("http-work")
             .build()?;
-        let shared = Arc::new(Shared {
+        let shared = Arc::new(HttpState {
             connections: Arc::new(Semaphore::new(options.max_connections)),
             open_paths: Arc::new(Semaphore::new(paths::MAX_OPEN)),
             options,
@@ -80,9 +92,12 @@ impl Http {
             listening: Mutex::new(Err(String::new())),
             incidents: Incidents::default(),
             terrain_changes: Mutex::default(),
+            strokes: Mutex::default(),
+            obstacles: Mutex::default(),
         });
         let listener = runtime.block_on(shared.bind());
-        let ((stop, stopping), (alive, ended)) = (watch::channel(false), mpsc::channel());
+        let (stop, stopping) = watch::channel(false);
+        let (alive, ended) = mpsc::channel();
         let http = Self { shared: shared.clone(), stop, ended };
         std::thread::Builder::new().name("http".into()).spawn(move || {
             runtime.block_on(serve(shared, listener, stopping));
@@ -100,8 +115,8 @@ impl Http {
     pub(crate) fn checkup(&self) -> impl Fn() -> Vec<String> + Send + use<> {
         let shared = self.shared.clone();
         move || {
-            let deaf = shared.listening.lock().clone().err();
-            deaf.into_iter().chain(shared.incidents.recent()).collect()
+            let not_listening = shared.listening.lock().clone().err();
+            not_listening.into_iter().chain(shared.incidents.recent()).collect()
         }
     }
 }
@@ -109,11 +124,11 @@ impl Http {
 impl Drop for Http {
     fn drop(&mut self) {
         self.stop.send_replace(true);
-        self.ended.recv_timeout(LAST_WORDS).ok();
+        self.ended.recv_timeout(EXIT_TIMEOUT).ok();
     }
 }
 
-impl Shared {
+impl HttpState {
     async fn bind(&self) -> Option<TcpListener> {
         let wanted = self.options.address;
         match TcpListener::bind(wanted).await.and_then(|socket| Ok((socket.local_addr()?, socket)))
@@ -139,7 +154,7 @@ impl Shared {
 }
 
 async fn serve(
-    shared: Arc<Shared>,
+    shared: Arc<HttpState>,
     mut listener: Option<TcpListener>,
     stopping: watch::Receiver<bool>,
 ) {
@@ -158,5 +173,6 @@ async fn serve(
         () = terrain_changes::forget_when_unwatched(&shared) => {}
         _ = stopped.changed() => {}
     }
+    // Each open connection holds a permit, so this waits until all have closed.
     _ = shared.connections.acquire_many(shared.options.max_connections as u32).await;
 }

@@ -9,23 +9,41 @@ use serde::Serialize;
 use serde_json::json;
 use tokio::sync::oneshot;
 
-use super::Shared;
-use super::exchange::{Answered, Posted, Refusal, as_json, aside};
-use crate::json::{Node, Value};
-use crate::mods::{AnswerLine, Content, Query};
+use super::HttpState;
+use super::blocks::MAX_WARNINGS;
+use super::exchange::{HttpResult, PostBody, Refusal, as_json, on_work_thread};
+use crate::input::{InputError, JsonNode, Value};
+use crate::mods::Content;
+use crate::nav::Body;
 use crate::pathfinding::{Answer, Ending, Goal, PathfinderTask, Request};
+use crate::query::{AnswerLine, Query, is_provisional};
 use crate::server::{MAX_POINTS, PathBatch};
 
 const MAX_BATCH: usize = 10_000;
-/// In all batches together.
+/// The most unanswered requests in all batches together.
 pub(super) const MAX_OPEN: usize = 100_000;
 const DEFAULT_SEARCH_DEPTH: u32 = 1_000_000;
 const DEFAULT_REACH: u32 = 20_000;
 const MAX_REACH: u32 = 1_000_000;
 
+/// A request, and what its answer has to say about keys that had no effect.
+pub(super) struct Asked {
+    pub(super) query: Query,
+    pub(super) warnings: Vec<String>,
+}
+
+/// An answer with its request's warnings.
+#[derive(Serialize)]
+pub(super) struct WithWarnings<'a, T> {
+    #[serde(flatten)]
+    pub(super) answer: T,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    pub(super) warnings: &'a [String],
+}
+
 #[derive(Serialize)]
 #[serde(untagged)]
-enum Line<'a> {
+enum PathReply<'a> {
     Searched {
         #[serde(flatten)]
         answer: Box<AnswerLine<'a>>,
@@ -39,50 +57,69 @@ enum Line<'a> {
     Unanswered(serde_json::Value),
 }
 
-pub(super) async fn path(State(shared): State<Arc<Shared>>, body: Posted) -> Answered {
-    let content = shared.server.content();
-    let (queries, is_batch) = body.read(move |root| read_batch(root, &content)).await?;
-    let requests = queries.iter().map(|query| query.request.clone()).collect();
+pub(super) async fn path(State(shared): State<Arc<HttpState>>, body: PostBody) -> HttpResult {
+    let (content, default_body) = (shared.server.content(), shared.server.default_body);
+    let (queries, is_batch) =
+        body.read(move |root| read_batch(root, &content, default_body)).await?;
+    let requests = queries.iter().map(|asked| asked.query.request.clone()).collect();
     search(&shared, requests, move |tasks, mut refusals| {
-        let lines =
-            queries.iter().enumerate().map(|(index, query)| match answer(tasks.get(index)) {
-                Ok(answer) => Line::Searched {
+        let lines = queries.iter().enumerate().map(|(index, Asked { query, warnings })| {
+            let answer = match answer(tasks.get(index)) {
+                Ok(answer) => PathReply::Searched {
                     answer: Box::new(AnswerLine::of(query, answer)),
-                    provisional: answer.path.is_some() && !answer.unloaded().is_empty(),
+                    provisional: is_provisional(answer),
                     reason: refusals.remove(&index),
                 },
-                Err(fields) => Line::Unanswered(fields),
-            });
+                Err(fields) => PathReply::Unanswered(fields),
+            };
+            WithWarnings { answer, warnings }
+        });
         let lines: Vec<_> = lines.collect();
         if is_batch { as_json(&lines) } else { as_json(&lines[0]) }
     })
     .await
 }
 
-pub(super) async fn reach(State(shared): State<Arc<Shared>>, body: Posted) -> Answered {
-    let content = shared.server.content();
-    let request = body.read(move |root| read_reach(root, &content)).await?;
-    search(&shared, vec![request], |tasks, refusals| match answer(tasks.first()) {
+pub(super) async fn reach(State(shared): State<Arc<HttpState>>, body: PostBody) -> HttpResult {
+    let (content, default_body) = (shared.server.content(), shared.server.default_body);
+    let (request, warnings) =
+        body.read(move |root| read_reach(root, &content, default_body)).await?;
+    search(&shared, vec![request], move |tasks, refusals| match answer(tasks.first()) {
         Ok(answer) => {
             let mut fields =
                 json!({"outcome": answer.outcome.to_string(), "stances": answer.reach()});
             if let Some(cause) = refusals.get(&0) {
                 fields["reason"] = json!(cause);
             }
-            as_json(&fields)
+            as_json(&WithWarnings { answer: fields, warnings: &warnings })
         }
-        Err(fields) => as_json(&fields),
+        Err(fields) => as_json(&WithWarnings { answer: fields, warnings: &warnings }),
     })
     .await
 }
 
-fn with_budget(nodes: u32) -> Query {
-    let mut template = Query::default();
+fn with_budget(body: Body, nodes: u32) -> Query {
+    let mut template = Query::new(body);
     template.request.search_depth = Some(nodes);
     template
 }
 
-fn read_batch(root: &Node, content: &Content) -> Result<(Vec<Query>, bool), Refusal> {
+fn read_one(template: &Query, node: &JsonNode, content: &Content) -> Result<Asked, InputError> {
+    let mut warnings = Vec::new();
+    let query = template.read(node, content, &mut |_, warning| {
+        if warnings.len() < MAX_WARNINGS {
+            warnings.push(warning.to_string());
+        }
+    })?;
+    Ok(Asked { query, warnings })
+}
+
+/// The requests, and whether they came as a list.
+pub(super) fn read_batch(
+    root: &JsonNode,
+    content: &Content,
+    body: Body,
+) -> Result<(Vec<Asked>, bool), Refusal> {
     let (nodes, is_batch) = match &root.value {
         Value::Array(items) => (&items[..], true),
         _ => (std::slice::from_ref(root), false),
@@ -90,9 +127,9 @@ fn read_batch(root: &Node, content: &Content) -> Result<(Vec<Query>, bool), Refu
     if nodes.len() > MAX_BATCH {
         return Err(Refusal::too_many("requests", nodes.len(), MAX_BATCH));
     }
-    let template = with_budget(DEFAULT_SEARCH_DEPTH);
+    let template = with_budget(body, DEFAULT_SEARCH_DEPTH);
     let queries = nodes.iter().enumerate().map(|(index, node)| {
-        template.read(node, content, &mut |_, _| {}).map_err(|error| match is_batch {
+        read_one(&template, node, content).map_err(|error| match is_batch {
             true => error.followed_by(format!("that is request {index}, counted from 0")),
             false => error,
         })
@@ -100,35 +137,43 @@ fn read_batch(root: &Node, content: &Content) -> Result<(Vec<Query>, bool), Refu
     Ok((queries.collect::<Result<_, _>>()?, is_batch))
 }
 
-/// It is read as a request for a path to its own start.
-fn read_reach(root: &Node, content: &Content) -> Result<Request, Refusal> {
-    let (from, mut node) = (root.expect_object("the body")?.require("from")?, root.clone());
+/// A reach request has the keys of a path request but for `to`. So it is read as a path to its own
+/// start, and the goal is then replaced.
+fn read_reach(
+    root: &JsonNode,
+    content: &Content,
+    body: Body,
+) -> Result<(Request, Vec<String>), Refusal> {
+    let from = root.expect_object("the body")?.require("from")?;
+    let mut node = root.clone();
     if let Value::Object(members) = &mut node.value {
         members.insert("to".into(), from.clone());
     }
-    let request = with_budget(DEFAULT_REACH).read(&node, content, &mut |_, _| {})?.request;
+    let Asked { query, warnings } = read_one(&with_budget(body, DEFAULT_REACH), &node, content)?;
+    let request = query.request;
     match request.search_depth {
         Some(nodes) if nodes > MAX_REACH => {
             Err(Refusal::too_many("stances", nodes, MAX_REACH as usize))
         }
-        _ => Ok(Request { goal: Goal::Everywhere, ..request }),
+        _ => Ok((Request { goal: Goal::Everywhere, ..request }, warnings)),
     }
 }
 
 /// If the client leaves, this future is dropped, and that cancels what is left.
 async fn search(
-    shared: &Shared,
+    shared: &HttpState,
     requests: Vec<Request>,
     write: impl FnOnce(&[PathfinderTask], HashMap<usize, String>) -> Response + Send + 'static,
-) -> Answered {
+) -> HttpResult {
     let _places = shared.open_paths.try_acquire_many(requests.len() as u32).map_err(|_| {
         Refusal::busy(format!("more path requests would be open than the limit of {MAX_OPEN}"))
     })?;
-    let ((sender, ended), asker) = (oneshot::channel(), Arc::new(()));
+    let (sender, ended) = oneshot::channel();
+    let asker = Arc::new(());
     let reply = Box::new(|tasks, refusals| _ = sender.send((tasks, refusals)));
     shared.server.find_paths(PathBatch { requests, reply, asker: Arc::downgrade(&asker) });
     let (tasks, refusals) = ended.await?;
-    aside(move || write(&tasks, refusals)).await
+    on_work_thread(move || write(&tasks, refusals)).await
 }
 
 /// The answer, or else the fields that say why there is none.

@@ -8,35 +8,20 @@ use axum::routing::{get, post};
 use axum::{Router, middleware};
 use serde_json::json;
 
-use super::exchange::{Answered, Posted, Refusal, as_json, aside};
-use super::{Shared, blocks, guard, live, metrics, paths, terrain};
+use super::exchange::{HttpResult, PostBody, Refusal, as_json, on_work_thread};
+use super::{HttpState, blocks, figures, guard, land, live, metrics, page_files};
+use super::{paths, shapes, straight, strokes, terrain};
 
-const SCRIPT: &str = "text/javascript; charset=utf-8";
-const FILES: &[(&str, &str, &str)] = &[
-    ("/", "text/html; charset=utf-8", include_str!("page/index.html")),
-    ("/page/style.css", "text/css; charset=utf-8", include_str!("page/style.css")),
-    ("/page/icon.svg", "image/svg+xml", include_str!("page/icon.svg")),
-    ("/page/api.js", SCRIPT, include_str!("page/api.js")),
-    ("/page/charts.js", SCRIPT, include_str!("page/charts.js")),
-    ("/page/colours.js", SCRIPT, include_str!("page/colours.js")),
-    ("/page/creatures.js", SCRIPT, include_str!("page/creatures.js")),
-    ("/page/dom.js", SCRIPT, include_str!("page/dom.js")),
-    ("/page/main.js", SCRIPT, include_str!("page/main.js")),
-    ("/page/probe.js", SCRIPT, include_str!("page/probe.js")),
-    ("/page/settings.js", SCRIPT, include_str!("page/settings.js")),
-    ("/page/terrain.js", SCRIPT, include_str!("page/terrain.js")),
-    ("/page/tools.js", SCRIPT, include_str!("page/tools.js")),
-    ("/page/view.js", SCRIPT, include_str!("page/view.js")),
-    ("/api/openapi.json", "application/json", include_str!("openapi.json")),
-];
+const DESCRIPTION: &str = include_str!("openapi.json");
 
-pub(super) fn router(shared: &Arc<Shared>) -> Router {
-    let files = FILES.iter().fold(Router::new(), |router, &(path, kind, text)| {
-        router.route(path, get(move || async move { ([(header::CONTENT_TYPE, kind)], text) }))
-    });
-    files
+pub(super) fn router(shared: &Arc<HttpState>) -> Router {
+    let description = async || ([(header::CONTENT_TYPE, "application/json")], DESCRIPTION);
+    page_files::router()
+        .route("/api/openapi.json", get(description))
         .route("/metrics", get(metrics::metrics))
-        .route("/api/status", get(status))
+        .route("/api/status", get(figures::status))
+        .route("/api/doctor", get(figures::doctor))
+        .route("/api/places", get(figures::places))
         .route("/api/entities", get(entities))
         .route("/api/config-schema", get(async || as_json(&crate::config::schema())))
         .route("/api/world", get(live::world))
@@ -44,10 +29,17 @@ pub(super) fn router(shared: &Arc<Shared>) -> Router {
         .route("/api/terrain", get(terrain::tile))
         .route("/api/path", post(paths::path))
         .route("/api/reach", post(paths::reach))
+        .route("/api/straight", post(straight::straight))
         .route("/api/blocks", post(blocks::blocks))
         .route("/api/volume", post(blocks::volume))
-        .route("/api/load", post(blocks::load))
+        .route("/api/stroke", post(strokes::stroke))
+        .route("/api/undo", post(strokes::undo))
+        .route("/api/load", post(land::load))
+        .route("/api/forget", post(land::forget))
+        .route("/api/shapes", post(shapes::define))
         .route("/api/command", post(command))
+        // The guard has checked the token by now, as for every POST.
+        .route("/api/token", post(async |_: PostBody| as_json(&json!({"ok": true}))))
         .fallback(async |uri: Uri| {
             let cause =
                 format!("there is no route {:.80}; /api/openapi.json lists them", uri.path());
@@ -60,22 +52,20 @@ pub(super) fn router(shared: &Arc<Shared>) -> Router {
         .with_state(shared.clone())
 }
 
-async fn status(State(shared): State<Arc<Shared>>) -> Answered {
-    Ok(as_json(&shared.ask(|server| server.status()).await?))
-}
-
-async fn entities(State(shared): State<Arc<Shared>>) -> Answered {
+async fn entities(State(shared): State<Arc<HttpState>>) -> HttpResult {
     let mut seen: Vec<_> = shared
-        .ask(|server| server.simulation.stage.entities.iter().map(live::Sighting::of).collect())
+        .ask(|server| {
+            server.simulation.level.entities.iter().map(live::EntitySummary::of).collect()
+        })
         .await?;
-    aside(move || {
+    on_work_thread(move || {
         seen.sort_unstable_by_key(|entity| entity.id);
         as_json(&seen)
     })
     .await
 }
 
-async fn command(State(shared): State<Arc<Shared>>, body: Posted) -> Answered {
+async fn command(State(shared): State<Arc<HttpState>>, body: PostBody) -> HttpResult {
     let line: String = body
         .read(|root| Ok(root.expect_object("the body")?.require("line")?.read("line")?))
         .await?;

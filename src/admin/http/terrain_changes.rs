@@ -5,35 +5,36 @@ use std::time::Duration;
 
 use indexmap::IndexSet;
 
-use super::Shared;
-use super::terrain::TILE;
-use crate::world::{Blocks, Column};
+use super::HttpState;
+use super::terrain::MapTilePos;
+use crate::world::{Blocks, ChunkPos, Column};
 
 const CHANGES_KEPT: usize = 4096;
 const UNWATCHED: Duration = Duration::from_secs(10);
 
 #[derive(Default)]
-pub(super) struct Changes {
+pub(super) struct TerrainChanges {
     /// The latest snapshot, and its tick. While it is held, a chunk that is written to is copied.
     seen: Option<(u64, Blocks)>,
     is_watched: bool,
     /// Counts the updates.
     revision: u64,
     /// Each changed tile, with the revision that noticed it.
-    noticed: VecDeque<(u64, [i32; 2])>,
+    noticed: VecDeque<(u64, MapTilePos)>,
     /// `noticed` has every change after this revision.
     complete_after: u64,
 }
 
-impl Changes {
+impl TerrainChanges {
     /// The new revision, and the tiles that have changed since an earlier one, if that is known.
     pub(super) fn update(
         &mut self,
         tick: u64,
         blocks: Blocks,
         since: u64,
-    ) -> (u64, Option<Vec<[i32; 2]>>) {
-        (self.revision, self.is_watched) = (self.revision + 1, true);
+    ) -> (u64, Option<Vec<MapTilePos>>) {
+        self.revision += 1;
+        self.is_watched = true;
         match self.seen.take() {
             // Another client's later snapshot got here first.
             Some(later) if later.0 > tick => self.seen = Some(later),
@@ -55,17 +56,18 @@ impl Changes {
     }
 }
 
-fn changed_tiles(before: &Blocks, after: &Blocks) -> IndexSet<[i32; 2]> {
-    let differs = |at: &[i32; 2]| match (before.chunk(*at), after.chunk(*at)) {
+fn changed_tiles(before: &Blocks, after: &Blocks) -> IndexSet<MapTilePos> {
+    // Chunks are copied on write, so one at the same address has not changed.
+    let differs = |at: &ChunkPos| match (before.chunk(*at), after.chunk(*at)) {
         (Column::Loaded(old), Column::Loaded(new)) => !std::ptr::eq(old, new),
         _ => true,
     };
     let chunks = before.loaded_chunks().chain(after.loaded_chunks()).filter(differs);
-    chunks.map(|at| at.map(|chunk| chunk.div_euclid(TILE / 16))).collect()
+    chunks.map(MapTilePos::of_chunk).collect()
 }
 
-/// The snapshot would keep unloaded chunks in memory.
-pub(super) async fn forget_when_unwatched(shared: &Shared) {
+/// Drops the snapshot when no map page is open, since it keeps unloaded chunks in memory.
+pub(super) async fn forget_when_unwatched(shared: &HttpState) {
     loop {
         tokio::time::sleep(UNWATCHED).await;
         let mut changes = shared.terrain_changes.lock();

@@ -1,10 +1,10 @@
-//! The secret without which nothing changes.
+//! The bearer token, which every request that changes something must carry.
 
 use std::fs::File;
 use std::io::{self, Write};
 use std::path::Path;
 
-use crate::json::{self, InputError};
+use crate::input::{self, InputError};
 
 const VARIABLE: &str = "STRATUM_HOST_TOKEN";
 const FILE: &str = "http-token";
@@ -20,12 +20,12 @@ impl Token {
         }
         let path = data_folder.join(FILE);
         let name = path.display().to_string();
-        if !path.exists() || json::read_text(&path)?.trim().is_empty() {
+        if !path.exists() || input::read_text(&path)?.trim().is_empty() {
             create(&path)
                 .map_err(|error| InputError::new(&name, format!("cannot be created: {error}")))?;
         }
         log::info!("The HTTP token is in {name}");
-        Self::checked(&json::read_text(&path)?, &name)
+        Self::checked(&input::read_text(&path)?, &name)
     }
 
     pub(super) fn checked(text: &str, source: &str) -> Result<Self, InputError> {
@@ -37,11 +37,9 @@ impl Token {
         }
     }
 
-    /// Takes as long wherever the two differ.
+    /// Compares in constant time, so that timing gives away nothing of the token.
     pub(super) fn is(&self, offered: &[u8]) -> bool {
-        let difference =
-            self.0.bytes().zip(offered).fold(0, |bits, (own, other)| bits | (own ^ other));
-        std::hint::black_box(difference) == 0 && self.0.len() == offered.len()
+        constant_time_eq::constant_time_eq(self.0.as_bytes(), offered)
     }
 }
 

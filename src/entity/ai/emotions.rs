@@ -45,7 +45,7 @@ impl Mood {
         }
     }
 
-    /// Whether it has any of these, which are joined by `|`.
+    /// Whether any of the emotions in `codes`, which are joined by `|`, is active.
     pub(super) fn is_any_of(&self, codes: &str, now: Duration) -> bool {
         self.0
             .iter()

@@ -2,47 +2,81 @@
 
 use std::time::Duration;
 
-use serde::Deserialize;
+use glam::DVec3;
 
-use super::targets::Targets;
-use super::{AiTask, GLANCE, Memory, Run, Senses, Step};
-use crate::entity::traveller::Finish;
-use crate::json::{InputError, Node};
+use super::targets::{Candidates, Targets};
+use super::{
+    AiTask, Dialect, Effect, Memory, TARGET_CHECK_INTERVAL, TaskContext, TaskRun, TaskStatus,
+};
+use crate::entity::ground::dry_point;
+use crate::entity::navigation::MoveResult;
+use crate::input::{InputError, JsonNode};
+use crate::world::Cell;
 
-const CLOSE: f64 = 3.0;
 const LONGEST_WALK: Duration = Duration::from_secs(30);
 const PAUSE_AFTER_FAILURE: Duration = Duration::from_secs(4);
 
-#[derive(Deserialize)]
-#[serde(default, rename_all = "camelCase")]
+/// The least and the greatest distance from the companion at which a teleport ends.
+const TELEPORT_GAP: (f64, f64) = (2.0, 4.5);
+
 pub(super) struct Follow {
-    #[serde(skip)]
     companions: Targets,
     movespeed: f64,
     search_range: f64,
-    max_distance: f64,
+    /// It sets out beyond `start_distance`, and stops within `stop_distance`.
+    start_distance: f64,
+    stop_distance: f64,
+    /// It asks for a new path when the companion has moved this far.
+    replan_distance: f64,
+    /// Beyond this distance it teleports to the companion.
+    teleport_range: Option<f64>,
     only_if_lower_id: bool,
     search_depth: u32,
 }
 
-impl Default for Follow {
-    fn default() -> Self {
-        let companions = Targets::default();
-        Self {
-            companions,
-            movespeed: 0.03,
-            search_range: 8.0,
-            max_distance: CLOSE,
-            only_if_lower_id: false,
-            search_depth: 1000,
-        }
-    }
-}
-
 impl Follow {
-    pub(super) fn read(node: &Node, creatures: &[&str]) -> Result<Self, InputError> {
-        let code: Option<String> = node.field("entityCode")?;
-        Ok(Self { companions: Targets::of(code.as_slice(), &[], creatures), ..node.read("")? })
+    pub(super) fn read(
+        node: &JsonNode,
+        dialect: Dialect,
+        types: Candidates,
+    ) -> Result<Self, InputError> {
+        let number = |key, default: f64| node.field(key).map(|value| value.unwrap_or(default));
+        let teleports = node.field("allowTeleport")?.unwrap_or(false);
+        let (companions, replan_distance) = match dialect {
+            Dialect::Classic => {
+                let code: Option<String> = node.field("entityCode")?;
+                (Targets::with_codes(code.as_slice(), types), 3.0)
+            }
+            Dialect::Rewritten => (
+                Targets::read(node, dialect, types)?,
+                number("minDistanceToRetarget", 3.0)?.max(1.0),
+            ),
+        };
+        let (range_key, range) = dialect.pick(("searchRange", 8.0), ("seekingRange", 25.0));
+        let start_key = dialect.pick("maxDistance", "minRangeToTrigger");
+        // A path ends within a cell of its goal, so a companion nearer than 2 blocks is reached.
+        let stop_distance = dialect.pick(3.0, 2.0);
+        Ok(Self {
+            companions,
+            movespeed: number("movespeed", 0.03)?,
+            search_range: number(range_key, range)?,
+            start_distance: number(start_key, 0.0)?.max(stop_distance),
+            stop_distance,
+            replan_distance,
+            teleport_range: teleports.then_some(number("teleportAfterRange", 30.0)?),
+            only_if_lower_id: node.field("onlyIfLowerId")?.unwrap_or(false),
+            search_depth: node.field("searchDepth")?.unwrap_or(1000),
+        })
+    }
+
+    /// Tries one random place beside a companion that is beyond the teleport range.
+    fn teleport_point(&self, companion: DVec3, context: &mut TaskContext) -> Option<DVec3> {
+        if companion.distance(context.own.position) <= self.teleport_range? {
+            return None;
+        }
+        let [x, z] = context.random.offset(TELEPORT_GAP.0, TELEPORT_GAP.1);
+        let cell = Cell::containing((companion + DVec3::new(x, 0.0, z)).into());
+        dry_point(context.blocks, &context.body.opens_doors(false), cell, 2.0, context.colliders)
     }
 }
 
@@ -52,44 +86,56 @@ impl AiTask for Follow {
     }
 
     fn needs(&self) -> String {
-        format!("a companion {} to {} blocks away", self.max_distance.max(CLOSE), self.search_range)
+        format!("a companion {} to {} blocks away", self.start_distance, self.search_range)
     }
 
-    fn consider(&self, memory: &Memory, senses: &mut Senses) -> Option<Run> {
-        let companion = self.companions.nearest(self.search_range, memory, senses)?;
-        let may_follow = !self.only_if_lower_id || companion.id < senses.own.id;
-        (may_follow
-            && companion.position.distance(senses.own.position) > self.max_distance.max(CLOSE))
-        .then(|| Run {
-            ends_at: senses.now + LONGEST_WALK,
-            target: companion.key,
-            aim: companion.position,
-            ..Run::default()
-        })
+    fn pause_between_tests(&self) -> Duration {
+        self.companions.search_pause
     }
 
-    fn begin(&self, run: &mut Run, senses: &mut Senses) {
-        senses.walk_to(run.aim, 1, self.search_depth, self.movespeed);
+    fn consider(&self, memory: &Memory, context: &mut TaskContext) -> Option<TaskRun> {
+        let companion = self.companions.nearest(self.search_range, memory, context)?;
+        let may_follow = !self.only_if_lower_id || companion.id < context.own.id;
+        (may_follow && companion.position.distance(context.own.position) > self.start_distance)
+            .then(|| TaskRun {
+                ends_at: context.now + LONGEST_WALK,
+                target: companion.key,
+                aim: companion.position,
+                ..TaskRun::default()
+            })
     }
 
-    fn next_step(&self, _run: &Run, now: Duration) -> Duration {
-        now + GLANCE
+    fn begin(&self, run: &mut TaskRun, context: &mut TaskContext) {
+        context.walk_to(run.aim, 1, self.search_depth, self.movespeed);
     }
 
-    fn step(&self, run: &mut Run, _memory: &mut Memory, senses: &mut Senses) -> Step {
-        let Some(there) = senses.crowd.get(run.target).map(|companion| companion.position) else {
-            return Step::Done;
+    fn next_step(&self, _run: &TaskRun, now: Duration) -> Duration {
+        now + TARGET_CHECK_INTERVAL
+    }
+
+    fn step(
+        &self,
+        run: &mut TaskRun,
+        _memory: &mut Memory,
+        context: &mut TaskContext,
+    ) -> TaskStatus {
+        let Some(there) = context.grid.get(run.target).map(|companion| companion.position) else {
+            return TaskStatus::Done;
         };
-        match senses.traveller.finish() {
-            _ if there.distance(senses.own.position) <= CLOSE => Step::Done,
-            None | Some(Finish::Arrived) if there.distance(run.aim) > CLOSE => {
+        if let Some(point) = self.teleport_point(there, context) {
+            context.cause(Effect::Teleport(point));
+            return TaskStatus::Done;
+        }
+        match context.navigator.result() {
+            _ if there.distance(context.own.position) <= self.stop_distance => TaskStatus::Done,
+            None | Some(MoveResult::Arrived) if there.distance(run.aim) > self.replan_distance => {
                 run.aim = there;
-                self.begin(run, senses);
-                Step::Continue
+                self.begin(run, context);
+                TaskStatus::Continue
             }
-            None => Step::Continue,
-            Some(Finish::Arrived) => Step::Done,
-            Some(_) => Step::GiveUp(PAUSE_AFTER_FAILURE),
+            None => TaskStatus::Continue,
+            Some(MoveResult::Arrived) => TaskStatus::Done,
+            Some(_) => TaskStatus::DoneFor(PAUSE_AFTER_FAILURE),
         }
     }
 }

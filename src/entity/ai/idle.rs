@@ -4,12 +4,12 @@ use std::time::Duration;
 
 use serde::Deserialize;
 
-use super::targets::Targets;
-use super::{AiTask, Memory, Run, Senses, Step, is_block_listed, millis};
-use crate::json::{InputError, Node};
+use super::targets::{Candidates, Targets};
+use super::{AiTask, Dialect, Memory, TaskContext, TaskRun, TaskStatus, is_block_listed, millis};
+use crate::input::{InputError, JsonNode};
 
 /// How often it looks for what would disturb it.
-const ALERTNESS: Duration = Duration::from_millis(300);
+const DISTURBANCE_CHECK_INTERVAL: Duration = Duration::from_millis(300);
 
 #[derive(Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -41,20 +41,48 @@ impl Default for Idle {
 }
 
 impl Idle {
-    pub(super) fn read(node: &Node, creatures: &[&str]) -> Result<Self, InputError> {
-        let disturbers =
-            node.field("stopOnNearbyEntityCodes")?.unwrap_or_else(|| vec!["player".to_owned()]);
-        Ok(Self { disturbers: Targets::of(&disturbers, &[], creatures), ..node.read("")? })
+    pub(super) fn read(
+        node: &JsonNode,
+        dialect: Dialect,
+        types: Candidates,
+    ) -> Result<Self, InputError> {
+        if dialect == Dialect::Classic {
+            let codes =
+                node.field("stopOnNearbyEntityCodes")?.unwrap_or_else(|| vec!["player".to_owned()]);
+            return Ok(Self { disturbers: Targets::with_codes(&codes, types), ..node.read("")? });
+        }
+        // The conditions that all rewritten tasks have end it, by its duration or when it is hurt.
+        let is_alert = node.field("stopWhenTargetDetected")?.unwrap_or(false);
+        Ok(Self {
+            maxduration: -1.0,
+            stop_range: if is_alert { node.field("seekingRange")?.unwrap_or(25.0) } else { 0.0 },
+            on_block_below_code: node.field("allowedBlockBelowCode")?,
+            disturbers: Targets::read(node, dialect, types)?,
+            ..Self::default()
+        })
     }
 
-    fn is_disturbed(&self, memory: &Memory, senses: &Senses) -> bool {
-        self.stop_range > 0.0 && self.disturbers.nearest(self.stop_range, memory, senses).is_some()
+    /// Unlike `idle-r`, `lookaround-r` ends by itself if it is given no duration.
+    pub(super) fn read_look_around(
+        node: &JsonNode,
+        dialect: Dialect,
+        types: Candidates,
+    ) -> Result<Self, InputError> {
+        let has_duration = node.field("maxDurationMs")?.is_some_and(|ms: f64| ms > 0.0);
+        match dialect {
+            Dialect::Rewritten if !has_duration => Ok(Self::default()),
+            _ => Self::read(node, dialect, types),
+        }
     }
 
-    fn likes_the_floor(&self, senses: &Senses) -> bool {
+    fn is_disturbed(&self, memory: &Memory, context: &TaskContext) -> bool {
+        self.stop_range > 0.0 && self.disturbers.nearest(self.stop_range, memory, context).is_some()
+    }
+
+    fn likes_the_floor(&self, context: &TaskContext) -> bool {
         self.on_block_below_code.is_none()
             || [0, -1].iter().any(|&rise| {
-                let block = senses.blocks.get(senses.feet().offset(0, rise, 0));
+                let block = context.blocks.get(context.feet().offset(0, rise, 0));
                 block.is_some_and(|block| {
                     is_block_listed(self.on_block_below_code.as_slice(), block)
                 })
@@ -71,27 +99,36 @@ impl AiTask for Idle {
         self.chance
     }
 
-    fn consider(&self, memory: &Memory, senses: &mut Senses) -> Option<Run> {
-        if senses.is_in_water() != senses.body.lives_in_water()
-            || !self.likes_the_floor(senses)
-            || self.is_disturbed(memory, senses)
+    fn consider(&self, memory: &Memory, context: &mut TaskContext) -> Option<TaskRun> {
+        if context.is_in_water() != context.body.lives_in_water()
+            || !self.likes_the_floor(context)
+            || self.is_disturbed(memory, context)
         {
             return None;
         }
         let duration = if self.maxduration < 0.0 {
             f64::MAX
         } else {
-            senses.random.between(self.minduration, self.maxduration)
+            context.random.between(self.minduration, self.maxduration)
         };
-        Some(Run { ends_at: senses.now + millis(duration), acts_at: senses.now, ..Run::default() })
+        Some(TaskRun { ends_at: context.now + millis(duration), ..TaskRun::default() })
     }
 
-    fn next_step(&self, _run: &Run, now: Duration) -> Duration {
-        if self.stop_range > 0.0 { now + ALERTNESS } else { Duration::MAX }
+    fn next_step(&self, _run: &TaskRun, now: Duration) -> Duration {
+        if self.stop_range > 0.0 { now + DISTURBANCE_CHECK_INTERVAL } else { Duration::MAX }
     }
 
-    fn step(&self, run: &mut Run, memory: &mut Memory, senses: &mut Senses) -> Step {
-        let hurt = self.stop_on_hurt && memory.was_hurt_since(run.acts_at);
-        if hurt || self.is_disturbed(memory, senses) { Step::Done } else { Step::Continue }
+    fn step(
+        &self,
+        run: &mut TaskRun,
+        memory: &mut Memory,
+        context: &mut TaskContext,
+    ) -> TaskStatus {
+        let hurt = self.stop_on_hurt && memory.was_hurt_since(run.started_at);
+        if hurt || self.is_disturbed(memory, context) {
+            TaskStatus::Done
+        } else {
+            TaskStatus::Continue
+        }
     }
 }

@@ -3,25 +3,27 @@
 use std::time::Duration;
 
 use glam::DVec3;
-use serde::Deserialize;
 
-use super::{AiTask, GLANCE, Memory, Run, Senses, Step};
+use super::{AiTask, Dialect, Memory, TARGET_CHECK_INTERVAL, TaskContext, TaskRun, TaskStatus};
 use crate::entity::ground::dry_point;
+use crate::input::{InputError, JsonNode};
 use crate::world::Cell;
 
 const TRIES: u32 = 10;
-const RANGE: f64 = 25.0;
 const SEARCH_DEPTH: u32 = 3500;
 
-#[derive(Deserialize)]
-#[serde(default)]
 pub(super) struct LeaveWater {
     movespeed: f64,
+    range: f64,
 }
 
-impl Default for LeaveWater {
-    fn default() -> Self {
-        Self { movespeed: 0.06 }
+impl LeaveWater {
+    pub(super) fn read(node: &JsonNode, dialect: Dialect) -> Result<Self, InputError> {
+        let range = match dialect {
+            Dialect::Classic => 25.0,
+            Dialect::Rewritten => node.field("minimumRangeToSeekLand")?.unwrap_or(50.0),
+        };
+        Ok(Self { movespeed: node.field("movespeed")?.unwrap_or(0.06), range })
     }
 }
 
@@ -31,32 +33,38 @@ impl AiTask for LeaveWater {
     }
 
     fn needs(&self) -> String {
-        format!("wet feet and a bank within {RANGE} blocks")
+        format!("wet feet and a bank within {} blocks", self.range)
     }
 
-    fn consider(&self, _memory: &Memory, senses: &mut Senses) -> Option<Run> {
-        let tries = if senses.is_in_water() && !senses.body.lives_in_water() { TRIES } else { 0 };
+    fn consider(&self, _memory: &Memory, context: &mut TaskContext) -> Option<TaskRun> {
+        let tries = if context.is_in_water() && !context.body.lives_in_water() { TRIES } else { 0 };
         let aim = (1..=tries).find_map(|attempt| {
-            let [x, z] = senses.random.offset(1.0, RANGE * f64::from(attempt) / f64::from(TRIES));
-            let spot = Cell::containing((senses.own.position + DVec3::new(x, 0.0, z)).into());
-            dry_point(senses.blocks, senses.body, spot, 3.0, senses.pieces)
+            let [x, z] =
+                context.random.offset(1.0, self.range * f64::from(attempt) / f64::from(TRIES));
+            let place = Cell::containing((context.own.position + DVec3::new(x, 0.0, z)).into());
+            dry_point(context.blocks, context.body, place, 3.0, context.colliders)
         })?;
-        Some(Run { ends_at: Duration::MAX, aim, ..Run::default() })
+        Some(TaskRun { ends_at: Duration::MAX, aim, ..TaskRun::default() })
     }
 
-    fn begin(&self, run: &mut Run, senses: &mut Senses) {
-        senses.walk_to(run.aim, 0, SEARCH_DEPTH, self.movespeed);
+    fn begin(&self, run: &mut TaskRun, context: &mut TaskContext) {
+        context.walk_to(run.aim, 0, SEARCH_DEPTH, self.movespeed);
     }
 
-    fn next_step(&self, _run: &Run, now: Duration) -> Duration {
-        now + GLANCE
+    fn next_step(&self, _run: &TaskRun, now: Duration) -> Duration {
+        now + TARGET_CHECK_INTERVAL
     }
 
-    fn step(&self, _run: &mut Run, _memory: &mut Memory, senses: &mut Senses) -> Step {
-        if senses.is_in_water() && senses.traveller.finish().is_none() {
-            Step::Continue
+    fn step(
+        &self,
+        _run: &mut TaskRun,
+        _memory: &mut Memory,
+        context: &mut TaskContext,
+    ) -> TaskStatus {
+        if context.is_in_water() && context.navigator.result().is_none() {
+            TaskStatus::Continue
         } else {
-            Step::Done
+            TaskStatus::Done
         }
     }
 }

@@ -4,7 +4,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{AiTask, Memory, Run, Senses, Step};
+use super::{AiTask, Memory, TaskContext, TaskRun, TaskStatus};
 use crate::world::EntityId;
 
 pub(crate) struct ScriptCall {
@@ -17,9 +17,9 @@ pub(crate) struct ScriptCall {
     pub(crate) running: bool,
 }
 
-pub(super) struct Scripted;
+pub(super) struct ScriptTask;
 
-impl AiTask for Scripted {
+impl AiTask for ScriptTask {
     fn travels(&self) -> bool {
         true
     }
@@ -28,19 +28,24 @@ impl AiTask for Scripted {
         "a yes from its script".into()
     }
 
-    fn consider(&self, _memory: &Memory, _senses: &mut Senses) -> Option<Run> {
-        Some(Run { ends_at: Duration::MAX, ..Run::default() })
+    fn consider(&self, _memory: &Memory, _context: &mut TaskContext) -> Option<TaskRun> {
+        Some(TaskRun { ends_at: Duration::MAX, ..TaskRun::default() })
     }
 
-    fn begin(&self, _run: &mut Run, senses: &mut Senses) {
-        senses.traveller.forget();
+    fn begin(&self, _run: &mut TaskRun, context: &mut TaskContext) {
+        context.navigator.forget();
     }
 
-    fn next_step(&self, _run: &Run, now: Duration) -> Duration {
+    fn next_step(&self, _run: &TaskRun, now: Duration) -> Duration {
         now
     }
 
-    fn step(&self, _run: &mut Run, _memory: &mut Memory, _senses: &mut Senses) -> Step {
-        Step::Continue
+    fn step(
+        &self,
+        _run: &mut TaskRun,
+        _memory: &mut Memory,
+        _context: &mut TaskContext,
+    ) -> TaskStatus {
+        TaskStatus::Continue
     }
 }

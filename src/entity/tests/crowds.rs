@@ -35,7 +35,7 @@ fn fifty_villagers_pass_through_one_door_from_both_sides() {
                 goal = Cell::new(15, 0, 15 - 2 * side);
             }
             let id = farm.spawn(villager(), on(start));
-            farm.entities.walk(id, goal, Some(random.between(2.0, 5.0)));
+            farm.entities.walk(id, goal, Some(random.between(2.0, 5.0)), ExtraCosts::default());
             ids.push(id);
         }
         let (mut ticks, mut queued, mut in_the_doorway) = (0, false, 0);
@@ -96,7 +96,7 @@ fn a_heap_pushes_itself_apart_and_comes_to_rest() {
         farm.run(600);
         let positions = farm.positions(&ids);
         assert!(closest_pair(&positions) >= width, "{positions:?}");
-        assert!(farm.entities.agenda.values().all(|agenda| !agenda.moves));
+        assert!(farm.entities.schedules.values().all(|schedule| !schedule.moves));
     }
 }
 
@@ -115,7 +115,7 @@ fn no_push_leads_out_of_a_pen_through_a_passing_gate_off_a_ledge_or_into_an_excl
         .map(|at| [(); 14].map(|()| farm.spawn(shy(), at)));
     let keeper = farm.spawn(villager(), [4.5, 0.0, 0.5]);
     for _ in 0..1200 {
-        if !farm.get(keeper).traveller.is_underway() {
+        if !farm.get(keeper).navigator.is_underway() {
             let z = if farm.entities.stats.arrived.is_multiple_of(2) { 4 } else { 0 };
             farm.entities.order_to(keeper, Cell::new(4, 0, z));
         }
@@ -132,16 +132,14 @@ fn no_push_leads_out_of_a_pen_through_a_passing_gate_off_a_ledge_or_into_an_excl
 #[test]
 fn a_crowd_goes_only_where_the_search_can_and_nobody_sticks() {
     let mut arrivals = 0;
-    for seed in seeds(40) {
+    for seed in seeds(80) {
         let mut random = Random::new(seed);
         let mut farm = Farm::new(random_scene(ALL_BLOCKS, &mut random));
         // A door that swings can drop or lift a bystander, which is no push.
-        let body = random_body(&mut random).opens_doors(false);
+        let body = [random_body, random_mover][seed as usize % 2](&mut random).opens_doors(false);
         let mut cell =
             || Cell::new(random.whole(-7..=6), random.whole(-2..=5), random.whole(-7..=6));
-        let blocks = farm.world.blocks();
-        let start =
-            (0..50).find_map(|_| ground::surface_point(blocks, &body, cell(), &mut Vec::new()));
+        let start = (0..50).find_map(|_| starting_point(&farm.world, body, cell()));
         let Some(start) = start else { continue };
         let ids = [(); 12].map(|()| farm.spawn(kind("prey", body, ""), start.into()));
         farm.map.prepare(body);
@@ -152,7 +150,7 @@ fn a_crowd_goes_only_where_the_search_can_and_nobody_sticks() {
         let reach: HashSet<_> = answer.reach().iter().copied().map(rounded).collect();
         for tick in 0..600 {
             for id in ids[..8].iter().filter(|_| tick % 30 == 0) {
-                if !farm.get(*id).traveller.is_underway() {
+                if !farm.get(*id).navigator.is_underway() {
                     farm.entities.order_to(*id, cell());
                 }
             }
@@ -166,5 +164,35 @@ fn a_crowd_goes_only_where_the_search_can_and_nobody_sticks() {
         assert_eq!(farm.entities.stats.stuck, 0, "seed {seed}");
         arrivals += farm.entities.stats.arrived;
     }
-    assert!(arrivals > 500, "only {arrivals} arrivals");
+    assert!(arrivals > 1000, "only {arrivals} arrivals");
+}
+
+#[test]
+fn while_blocks_change_under_a_crowd_nobody_sticks_or_stays_in_one() {
+    let mut stats = Vec::new();
+    for seed in seeds(60) {
+        let mut random = Random::new(seed);
+        let mut farm = Farm::new(random_scene(ALL_BLOCKS, &mut random));
+        let body = random_mover(&mut random).opens_doors(false);
+        let cell = |random: &mut Random| {
+            Cell::new(random.whole(-7..=6), random.whole(-2..=5), random.whole(-7..=6))
+        };
+        let starts = (0..50).filter_map(|_| starting_point(&farm.world, body, cell(&mut random)));
+        for start in Vec::from_iter(starts.take(6)) {
+            farm.spawn(kind("prey", body, ""), start.into());
+        }
+        for _ in 0..80 {
+            let idle = farm.entities.iter().filter(|entity| !entity.navigator.is_underway());
+            for id in Vec::from_iter(idle.map(|entity| entity.id)) {
+                farm.entities.order_to(id, cell(&mut random));
+            }
+            let (from, to) = random_edit(&mut farm.world, ALL_BLOCKS, &mut random);
+            from.through(to).for_each(|cell| farm.changed(cell));
+            farm.run(7);
+        }
+        stats.push((seed, farm.entities.stats));
+    }
+    let stuck = Vec::from_iter(stats.iter().filter(|(_, stats)| stats.stuck > 0));
+    let arrivals: u64 = stats.iter().map(|(_, stats)| stats.arrived).sum();
+    assert!(stuck.is_empty() && arrivals > 500, "{arrivals} arrivals, and {stuck:?}");
 }

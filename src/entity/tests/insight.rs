@@ -1,7 +1,7 @@
 //! What the simulation of the server has to know of an entity, and the product does not.
 
 use crate::entity::Entity;
-use crate::entity::traveller::Phase;
+use crate::entity::navigation::NavigatorState;
 use crate::pathfinding::PathfinderTask;
 
 impl Entity {
@@ -10,7 +10,7 @@ impl Entity {
     }
 
     pub(crate) fn awaited_task(&self) -> Option<&PathfinderTask> {
-        let Phase::Waiting(task) = self.traveller.phase()? else { return None };
+        let NavigatorState::Waiting(task) = self.navigator.state()? else { return None };
         Some(task)
     }
 }

@@ -58,11 +58,6 @@ fn who_finds_the_far_end_of_a_rope_built_over_comes_out_on_top() {
     assert_eq!((farm.get(id).cell(), farm.get(id).health), (Cell::new(20, 0, 4), 10.0));
 }
 
-fn fish(tasks: &str) -> CreatureType {
-    let body = Body::new(0.5, 0.4).unwrap().of_kind(CreatureKind::Sea);
-    CreatureType { habitat: Habitat::Underwater, ..kind("prey", body, tasks) }
-}
-
 #[test]
 fn a_fish_dives_under_a_wall_and_never_leaves_the_water() {
     let mut farm = Farm::new(plain(0, 23));

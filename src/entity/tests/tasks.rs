@@ -99,7 +99,11 @@ fn an_owner_that_is_removed_dead_inactive_or_despawned_loses_its_task() {
     for end in endings {
         let mut farm = Farm::new(plain(0, 15));
         farm.worker = None;
-        let despawn = Some(Despawn { distance: 12.0, after: Duration::from_millis(100) });
+        let despawn = vec![Despawn {
+            player_distance: Some(12.0),
+            after: Duration::from_millis(100),
+            ..Despawn::default()
+        }];
         let id = farm.spawn(CreatureType { despawn, ..plain_kind("prey", "") }, [1.5, 0.0, 1.5]);
         farm.entities.order_to(id, Cell::new(9, 0, 9));
         farm.run(20);
@@ -127,7 +131,7 @@ fn a_wound_and_a_meal_bring_on_the_emotions_that_tasks_wait_for() {
     let emotions =
         "[{code: 'fleeondamage', chance: 1, duration: 9}, {code: 'saturated', duration: 999}]";
     let feeling = |tasks| CreatureType {
-        emotions: json::parse(emotions, "").unwrap().read("").unwrap(),
+        emotions: input::parse(emotions, "").unwrap().read("").unwrap(),
         ..plain_kind("prey", tasks)
     };
     let mut farm = Farm::new(plain(0, 47));
@@ -221,20 +225,19 @@ fn every_way_of_standing_still_has_its_sentence() {
     let nap =
         "{code: 'idle', minduration: 3000, maxduration: 3000, maxcooldown: 0} {code: 'wander'}";
     let hunt = "{code: 'seekentity', seekingRange: 9, whenInEmotionState: 'anger'}";
-    let bird = CreatureType { habitat: Habitat::Air, ..plain_kind("prey", "") };
     let sentences = [
         why(plain_kind("prey", ""), ground, 2),
         why(plain_kind("prey", nap), ground, 31),
         why(plain_kind("hunter", hunt), ground, 2),
         why(plain_kind("prey", ""), air, 2),
-        why(bird, air, 2),
+        why(bird(""), air, 2),
     ];
     let expected = [
         "task none: standing; its type has no task that walks",
         "task idle: standing for up to 2.0 s more",
         "task none: standing; seekentity needs a target within 9 blocks and to feel anger",
         "task none: falling, floating or sliding to a rest",
-        "task none: it flies, and no path leads through the air",
+        "task none: hovering; its type has no task that flies",
     ];
     assert_eq!(sentences, expected);
 

@@ -1,23 +1,73 @@
 //! One body among the blocks.
 
 use super::*;
+use crate::pathfinding::{MoveKind, Path};
 
 #[test]
 fn the_physics_walks_whatever_the_search_returns() {
-    let mut walks = 0;
     // In scene 394 the path leads through a door, and then over the top of it.
-    for seed in seeds(200).chain([394]) {
+    let made = check_paths_are_followed(seeds(200).chain([394]), random_body, |_, _| {});
+    assert!(made.paths > 500, "only {} walks", made.paths);
+}
+
+#[test]
+fn the_physics_also_jumps_dives_swims_and_flies_whatever_the_search_returns() {
+    let add_pits = |world: &mut World, random: &mut Random| {
+        for _ in 0..8 {
+            let [x, z] = [(); 2].map(|()| random.whole(-7..=6));
+            let [far_x, far_z] = [x, z].map(|start| start + random.pick(&[0, 1, 2, 6]).unwrap());
+            fill(world, "air", [x, -7, z], [far_x, -1, far_z]);
+            fill(world, "water", [x, -7, z], [far_x, random.whole(-6..=2), far_z]);
+        }
+    };
+    let made = check_paths_are_followed(seeds(300), random_mover, add_pits);
+    let counts = [made.jumps, made.dives, made.swims_up_or_down, made.flights, made.lines];
+    assert!(counts.iter().all(|count| *count >= 10), "{made:?}");
+}
+
+/// What the paths of a property test held.
+#[derive(Debug, Default)]
+struct Made {
+    paths: usize,
+    jumps: usize,
+    dives: usize,
+    swims_up_or_down: usize,
+    flights: usize,
+    lines: usize,
+}
+
+impl Made {
+    fn add(&mut self, body: &Body, path: &Path) {
+        self.paths += 1;
+        self.lines += path.corners().array_windows().filter(|[from, to]| to - from > 1).count();
+        for (kind, [from, to]) in path.moves().iter().zip(path.waypoints().array_windows()) {
+            let is_vertical = (from[0], from[2]) == (to[0], to[2]);
+            match kind {
+                MoveKind::Fly => self.flights += 1,
+                MoveKind::Jump => self.jumps += 1,
+                MoveKind::Swim if is_vertical => self.swims_up_or_down += 1,
+                _ => self.dives += usize::from(from[1] - to[1] > 2.0 * body.fall.max(0.5)),
+            }
+        }
+    }
+}
+
+fn check_paths_are_followed(
+    seeds: impl Iterator<Item = u64>,
+    body: fn(&mut Random) -> Body,
+    reshape: fn(&mut World, &mut Random),
+) -> Made {
+    let mut made = Made::default();
+    for seed in seeds {
         let mut random = Random::new(seed);
-        let mut farm = Farm::new(random_scene(
-            if seed % 3 == 0 { DRY_BLOCKS } else { ALL_BLOCKS },
-            &mut random,
-        ));
-        let body = random_body(&mut random);
+        let mut world =
+            random_scene(if seed % 3 == 0 { DRY_BLOCKS } else { ALL_BLOCKS }, &mut random);
+        reshape(&mut world, &mut random);
+        let (mut farm, body) = (Farm::new(world), body(&mut random));
+        let lowest = if body.swims_up || body.dive() > body.fall { -7 } else { -2 };
         let mut cell =
-            || Cell::new(random.whole(-7..=6), random.whole(-2..=5), random.whole(-7..=6));
-        let Some(start) = (0..50).find_map(|_| {
-            ground::surface_point(farm.world.blocks(), &body, cell(), &mut Vec::new())
-        }) else {
+            || Cell::new(random.whole(-7..=6), random.whole(lowest..=5), random.whole(-7..=6));
+        let Some(start) = (0..50).find_map(|_| starting_point(&farm.world, body, cell())) else {
             continue;
         };
         let id = farm.spawn(kind("prey", body, ""), start.into());
@@ -25,8 +75,8 @@ fn the_physics_walks_whatever_the_search_returns() {
         for _ in 0..12 {
             farm.run(12);
             let (from, to) = (farm.get(id).position(), cell());
-            let answer = AStar::default()
-                .search(&farm.map.pin(), &Request::new(body, Start::Position(from.into()), to));
+            let request = Request::new(body, Start::Position(from.into()), to).smoothed();
+            let answer = AStar::default().search(&farm.map.pin(), &request);
             let Some(path) = answer.unwrap().path else { continue };
             let before = farm.entities.stats;
             farm.go(id, to);
@@ -45,10 +95,10 @@ fn the_physics_walks_whatever_the_search_returns() {
                     "{context}"
                 );
             }
-            walks += 1;
+            made.add(&body, &path);
         }
     }
-    assert!(walks > 500, "only {walks} walks");
+    made
 }
 
 #[test]
@@ -191,12 +241,16 @@ fn who_is_stopped_while_it_drops_lands_on_its_stance_and_not_on_water_above_that
         farm.put("water", [5, 2, 0], [15, 4, 15]);
         let body = Body::default().with_fall(8.0).unwrap();
         let id = farm.spawn(kind("prey", body, ""), [2.5, 6.0, 5.5]);
-        farm.entities.walk(id, Cell::new(12, 0, 5), Some(12.0));
-        while farm.get(id).position().x < 4.0 {
+        farm.entities.walk(id, Cell::new(12, 0, 5), Some(12.0), ExtraCosts::default());
+        for tick in 0.. {
+            if farm.get(id).position().x >= 4.0 {
+                break;
+            }
+            assert!(tick < 600, "it never reached the edge");
             farm.tick();
         }
         farm.run(ticks);
-        farm.entities.get_mut(id).unwrap().traveller.stop();
+        farm.entities.get_mut(id).unwrap().navigator.stop();
         farm.run(60);
         assert_eq!((farm.get(id).position().y, farm.get(id).health), (0.0, 10.0));
     }
@@ -215,4 +269,18 @@ fn far_from_every_player_it_takes_the_same_steps_a_few_at_a_time() {
     let [near, far] = &tracks;
     assert!(near != far && near[179] == far[179]);
     assert!((2..180).all(|tick| near[tick - 2..=tick].contains(&far[tick])));
+}
+
+#[test]
+fn on_a_level_floor_the_feet_are_exactly_at_its_top() {
+    let mut world = plain(0, 31);
+    fill(&mut world, "rock", [0, 0, 0], [31, 2, 31]);
+    let mut farm = Farm::new(world);
+    let id = farm.spawn(plain_kind("prey", ""), [1.5, 3.0, 1.5]);
+    farm.entities.order_to(id, Cell::new(24, 3, 12));
+    for _ in 0..200 {
+        farm.tick();
+        assert_eq!(farm.get(id).position().y, 3.0);
+    }
+    assert!(farm.get(id).position().x > 8.0, "it has walked");
 }

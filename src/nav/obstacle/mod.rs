@@ -3,6 +3,8 @@
 //! The rules decide that a move or a stance fails. This only looks for the block at fault, so
 //! it never changes an outcome.
 
+mod flight;
+mod jumps;
 mod moves;
 mod openings;
 mod probe;
@@ -13,9 +15,9 @@ use std::collections::BTreeSet;
 use std::fmt;
 
 pub(crate) use probe::Probe;
-pub(crate) use words::{Cause, End};
+pub(crate) use words::{Cause, RequestEnd};
 
-use super::Body;
+use super::rules::Body;
 use crate::world::{Block, Blocks, Cell};
 
 /// The cause of an answer without a path. It prints as its [`sentence`](Self::sentence) about
@@ -24,10 +26,11 @@ use crate::world::{Block, Blocks, Cell};
 pub struct Obstacle {
     at: Cell,
     block: Option<Block>,
-    body: Body,
-    cause: Cause,
+    body: Box<Body>,
+    pub(crate) cause: Cause,
+    is_decisive: bool,
     /// The end of the request that it leaves without a stance.
-    end: Option<End>,
+    end: Option<RequestEnd>,
     /// A block that it rests on, whose shape is a guess.
     guess: Option<Block>,
 }
@@ -35,7 +38,15 @@ pub struct Obstacle {
 impl Obstacle {
     /// One that rests on no block's shape.
     pub(crate) fn new(blocks: &Blocks, body: Body, at: Cell, cause: Cause) -> Self {
-        Self { at, block: blocks.get(at).cloned(), body, cause, end: None, guess: None }
+        Self {
+            at,
+            block: blocks.get(at).cloned(),
+            body: Box::new(body),
+            cause,
+            is_decisive: false,
+            end: None,
+            guess: None,
+        }
     }
 
     fn resting_on(self, blocks: &Blocks, cells: impl IntoIterator<Item = Cell>) -> Self {
@@ -44,7 +55,7 @@ impl Obstacle {
         Self { guess: self.guess.or(guess), ..self }
     }
 
-    fn at_end(self, end: End) -> Self {
+    fn at_end(self, end: RequestEnd) -> Self {
         Self { end: Some(end), ..self }
     }
 
@@ -57,6 +68,20 @@ impl Obstacle {
             return self;
         }
         Self { cause: Cause::Corner { other: other.at }, guess: self.guess.or(other.guess), ..self }
+    }
+
+    pub(crate) fn is_at_an_end(&self) -> bool {
+        self.end.is_some()
+    }
+
+    pub(crate) fn decisive(self, is_decisive: bool) -> Self {
+        Self { is_decisive, ..self }
+    }
+
+    /// Whether a search has shown that there is a path with this one obstacle out of the way.
+    /// Otherwise there may be more behind it.
+    pub fn is_decisive(&self) -> bool {
+        self.is_decisive
     }
 
     /// Where it is.

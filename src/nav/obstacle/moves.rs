@@ -1,8 +1,8 @@
-//! Why a move fails. The rules say which half of it does; this names the piece at fault.
+//! Why a move fails. The rules say which half of it does; this names the collider at fault.
 
 use super::probe::{Probe, foremost};
 use super::{Cause, Obstacle};
-use crate::nav::{Kind, Piece, Rules};
+use crate::nav::rules::{Collider, ColliderKind, Rules};
 use crate::world::{Aabb, Cell, EPSILON};
 
 /// An opening lower than this is a crack in a wall, not a way with a low ceiling.
@@ -41,23 +41,24 @@ impl<'a> Half<'a> {
     fn new(probe: &'a Probe, rules: Rules<'a>, from: [f64; 3], to: [f64; 2]) -> Self {
         let start = probe.body.bounds(from);
         let sweep = start.union(&probe.body.bounds([to[0], from[1], to[1]]));
-        let in_water = rules.feet_are_in(&start, Kind::Water);
+        let in_water = rules.feet_are_in(&start, ColliderKind::Water);
         let step = if probe.body.lives_in_water() { 0.0 } else { probe.body.step_in(in_water) };
         Self { probe, rules, from, to, start, sweep, step }
     }
 
-    fn solids(&self) -> impl Iterator<Item = &Piece> {
-        self.rules.column(&self.sweep).filter(|piece| piece.blocks_the_way())
+    fn solids(&self) -> impl Iterator<Item = &Collider> {
+        self.rules.column(&self.sweep).filter(|collider| collider.blocks_the_way())
     }
 
-    fn is_stepped_onto(&self, piece: &Piece) -> bool {
-        piece.kind == Kind::Floor && piece.bounds.top() <= self.from[1] + self.step + EPSILON
+    fn is_stepped_onto(&self, collider: &Collider) -> bool {
+        collider.kind == ColliderKind::Floor
+            && collider.bounds.top() <= self.from[1] + self.step + EPSILON
     }
 
     /// The heights at which the body might cross, from the bottom up.
     fn levels(&self) -> Vec<f64> {
-        let tops = self.solids().filter(|piece| self.is_stepped_onto(piece));
-        let mut levels: Vec<_> = tops.map(|piece| piece.bounds.top()).collect();
+        let tops = self.solids().filter(|collider| self.is_stepped_onto(collider));
+        let mut levels: Vec<_> = tops.map(|collider| collider.bounds.top()).collect();
         levels.retain(|top| *top > self.from[1] + EPSILON);
         levels.push(self.from[1]);
         levels.sort_by(f64::total_cmp);
@@ -95,14 +96,14 @@ impl<'a> Half<'a> {
     /// A closed door is the cause if the way would be clear without it.
     fn door(&self) -> Option<Obstacle> {
         let (probe, body) = (self.probe, &self.probe.body);
-        let is_closed = |piece: &&Piece| piece.door.is_some_and(|leaf| !leaf.opened);
+        let is_closed = |collider: &&Collider| collider.door.is_some_and(|leaf| !leaf.opened);
         let leaf = foremost(self.solids().filter(is_closed), &self.sweep)?;
         let others: Vec<_> =
-            probe.pieces.iter().filter(|piece| piece.door.is_none()).copied().collect();
+            probe.colliders.iter().filter(|collider| collider.door.is_none()).copied().collect();
         Half { rules: Rules::new(body, &others), ..*self }.lowest_clear_level(body.height)?;
 
         let opener = body.opens_doors(true);
-        let closed = Rules::new(&opener, &probe.pieces);
+        let closed = Rules::new(&opener, &probe.colliders);
         let doors = closed.doors_in(&self.sweep);
         let opened = Half { rules: closed.with_open(&doors), ..*self };
         let fits_when_open = opened.lowest_clear_level(body.height).is_some();
@@ -119,12 +120,12 @@ impl<'a> Half<'a> {
         }
         let mut row = ahead;
         (row.min[across], row.max[across]) = (f64::MIN, f64::MAX);
-        let is_step = |piece: &Piece| {
-            let top = piece.bounds.top();
-            self.is_stepped_onto(piece)
-                && self.rules.is_clear(&piece.bounds.between(top, top + LOWEST_OPENING))
+        let is_step = |collider: &Collider| {
+            let top = collider.bounds.top();
+            self.is_stepped_onto(collider)
+                && self.rules.is_clear(&collider.bounds.between(top, top + LOWEST_OPENING))
         };
-        let is_wall = |piece: &&Piece| piece.blocks_the_way() && !is_step(piece);
+        let is_wall = |collider: &&Collider| collider.blocks_the_way() && !is_step(collider);
         let walls: Vec<_> = self.rules.column(&row).filter(is_wall).collect();
         // The gap is where the body first meets a wall, which may be short of the sweep's end.
         let met = foremost(walls.iter().copied(), &ahead)?.bounds.within(&ahead)?;
@@ -136,9 +137,9 @@ impl<'a> Half<'a> {
         let height = self.probe.body.height;
         let level = self.lowest_clear_level(LOWEST_OPENING.min(height))?;
         let space = self.sweep.between(level, level + height);
-        let above = self.solids().filter(|piece| piece.bounds.overlaps(&space));
+        let above = self.solids().filter(|collider| collider.bounds.overlaps(&space));
         let ceiling = above.min_by(|a, b| a.bounds.bottom().total_cmp(&b.bounds.bottom()))?;
-        let cause = if ceiling.kind == Kind::Hazard {
+        let cause = if ceiling.kind == ColliderKind::Hazard {
             Cause::Hazard
         } else if ceiling.bounds.overlaps_footprint(&self.start) {
             Cause::NoRoomToRise { rise: level - self.from[1] }
@@ -152,10 +153,11 @@ impl<'a> Half<'a> {
         let (probe, feet) = (self.probe, self.from[1]);
         let crack = LOWEST_OPENING.min(probe.body.height);
         let low = self.sweep.between(feet, self.levels().last()? + crack);
-        let wall = foremost(self.solids().filter(|piece| !self.is_stepped_onto(piece)), &low)?;
-        if probe.body.lives_in_water() && wall.kind != Kind::Hazard {
+        let wall =
+            foremost(self.solids().filter(|collider| !self.is_stepped_onto(collider)), &low)?;
+        if probe.body.lives_in_water() && wall.kind != ColliderKind::Hazard {
             return Some(probe.blame(wall, &low, Cause::InTheWay));
-        } else if wall.kind != Kind::Floor {
+        } else if wall.kind != ColliderKind::Floor {
             return Some(probe.blame_unsteppable(wall, &low));
         }
         let mut top = wall.bounds.top();
@@ -163,7 +165,11 @@ impl<'a> Half<'a> {
             top = upper.bounds.top();
         }
         let too_high = || {
-            let foot = probe.blame(wall, &low, Cause::Wall { rise: top - feet, step: self.step });
+            let [x, _, z] = self.start.centre();
+            let is_wet = probe.rules().feet_are_in(&self.start, ColliderKind::Water);
+            let water = is_wet.then(|| Cell::containing([x, feet, z]));
+            let foot =
+                probe.blame(wall, &low, Cause::Wall { rise: top - feet, step: self.step, water });
             let above = (foot.at.y..top.ceil() as i32).map(|y| Cell { y, ..foot.at });
             foot.clone().resting_on(probe.blocks, above)
         };

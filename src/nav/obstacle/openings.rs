@@ -2,7 +2,7 @@
 
 use super::probe::{Probe, foremost};
 use super::{Cause, Obstacle};
-use crate::nav::{Body, Kind, Piece, Rules};
+use crate::nav::rules::{Body, Collider, ColliderKind, Rules};
 use crate::world::{Aabb, Cell, EPSILON, Fluid};
 
 /// Enough to overlap what a face touches.
@@ -18,16 +18,20 @@ impl Probe<'_> {
     pub(crate) fn parts(&self, from: [f64; 3], feet: f64) -> Option<Obstacle> {
         let (low, high, rules) = (from[1].min(feet), from[1].max(feet), self.rules());
         let shaft = self.body.bounds(from).between(low, high);
-        let is_between = |piece: &&Piece| piece.blocks_the_way() && piece.bounds.overlaps(&shaft);
-        let near_face = |piece: &Piece| piece.bounds.bottom().max(from[1].min(piece.bounds.top()));
-        let away = |piece: &&Piece| (near_face(piece) - from[1]).abs();
+        let is_between =
+            |collider: &&Collider| collider.blocks_the_way() && collider.bounds.overlaps(&shaft);
+        let near_face =
+            |collider: &Collider| collider.bounds.bottom().max(from[1].min(collider.bounds.top()));
+        let away = |collider: &&Collider| (near_face(collider) - from[1]).abs();
         let between = rules.column(&shaft).filter(is_between);
         let Some(nearest) = between.min_by(|a, b| away(a).total_cmp(&away(b))) else {
             let mut levels = (low as i32..high as i32).map(f64::from);
             return levels.find_map(|y| self.dry(&shaft.between(y, y + 1.0)));
         };
         let face = shaft.between(near_face(nearest) - SKIN, near_face(nearest) + SKIN);
-        let is_ladder = |piece: &Piece| piece.kind == Kind::Ladder && piece.bounds.overlaps(&shaft);
+        let is_ladder = |collider: &Collider| {
+            collider.kind == ColliderKind::Ladder && collider.bounds.overlaps(&shaft)
+        };
         let cause = if nearest.door.is_some()
             && !self.body.opens_doors
             && (rules.column(&shaft).any(is_ladder) || feet < from[1])
@@ -65,21 +69,26 @@ impl Probe<'_> {
             return Some(self.at(over, Cause::Bottomless));
         }
         let [under, feet] = [top.y - SKIN, top.y].map(|y| bounds.between(y, y + SKIN));
-        let find = |kind: Kind, space: &Aabb| {
-            foremost(rules.column(bounds).filter(|piece| piece.kind == kind), space)
+        let find = |kind: ColliderKind, space: &Aabb| {
+            foremost(rules.column(bounds).filter(|collider| collider.kind == kind), space)
         };
-        if let Some(depths) = find(Kind::Depths, &feet) {
+        let is_held_by_water = top.floats && body.swims_up;
+        if let Some(depths) = find(ColliderKind::Depths, &feet).filter(|_| !is_held_by_water) {
             let cause = if body.swims { Cause::Submerged } else { Cause::DeepWater };
             return Some(self.blame(depths, &feet, cause));
         } else if !top.firm && top.floats && !body.swims {
-            return Some(self.blame(find(Kind::Water, &feet)?, &feet, Cause::DeepWater));
+            return Some(self.blame(find(ColliderKind::Water, &feet)?, &feet, Cause::DeepWater));
         } else if !top.firm && !top.floats {
-            let piece = find(Kind::Hazard, &under).or(find(Kind::Obstacle, &under))?;
-            return Some(self.blame_unsteppable(piece, &under));
+            let collider =
+                find(ColliderKind::Hazard, &under).or(find(ColliderKind::Obstacle, &under))?;
+            return Some(self.blame_unsteppable(collider, &under));
         }
         let depth = level - top.y;
+        if !top.firm && body.dive() > body.fall {
+            return (depth > body.dive() + EPSILON).then(|| self.at(over, Cause::Dive { depth }));
+        }
         (depth > body.fall + EPSILON).then(|| {
-            let floor = find(Kind::Floor, &under).map(|floor| self.cell_of(floor, &under));
+            let floor = find(ColliderKind::Floor, &under).map(|floor| self.cell_of(floor, &under));
             let drop = || self.at(over, Cause::Drop { depth }).resting_on(self.blocks, floor);
             self.unused_ladder(bounds, top.y, level).unwrap_or_else(drop)
         })
@@ -87,12 +96,12 @@ impl Probe<'_> {
 
     /// An opening between walls that `space` reaches into, if it is too narrow on the axis
     /// `across`. Only one that holds the middle of a cell counts: others are mere slits.
-    pub(super) fn gap(&self, walls: &[&Piece], space: &Aabb, across: usize) -> Option<Obstacle> {
+    pub(super) fn gap(&self, walls: &[&Collider], space: &Aabb, across: usize) -> Option<Obstacle> {
         let mut row = *space;
         (row.min[across], row.max[across]) = (f64::MIN, f64::MAX);
         let walls = || walls.iter().copied().filter(|wall| wall.bounds.overlaps(&row));
-        let near = |wall: &&Piece| wall.bounds.min[across];
-        let far = |wall: &&Piece| wall.bounds.max[across];
+        let near = |wall: &&Collider| wall.bounds.min[across];
+        let far = |wall: &&Collider| wall.bounds.max[across];
         let cells = space.min[across].floor() as i32..space.max[across].ceil() as i32;
         cells.map(|cell| f64::from(cell) + 0.5).find_map(|middle| {
             let before = walls().filter(|wall| far(wall) < middle);

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::Obstacle;
+use crate::nav::rules::JUMP_HEADROOM;
 use crate::world::{Aabb, Block, Cell};
 
 /// Blocks that go by the end of their family's name. A longer end comes before its own.
@@ -21,7 +22,7 @@ const NOUNS: [(&str, &str); 10] = [
 
 /// An end of a request.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum End {
+pub(crate) enum RequestEnd {
     Start,
     Goal,
 }
@@ -35,6 +36,8 @@ pub(crate) enum Cause {
     Wall {
         rise: f64,
         step: f64,
+        /// The cell of the body's feet, if they are in water.
+        water: Option<Cell>,
     },
     Corner {
         other: Cell,
@@ -42,7 +45,18 @@ pub(crate) enum Cause {
     Drop {
         depth: f64,
     },
+    /// Into deep water, for a body that drops farther there than onto land.
+    Dive {
+        depth: f64,
+    },
     Bottomless,
+    /// A gap in the ground, in cells, for a body that jumps narrower ones.
+    Jump {
+        width: i32,
+    },
+    NoRoomToJump {
+        room: f64,
+    },
     Gap {
         width: f64,
     },
@@ -65,9 +79,11 @@ pub(crate) enum Cause {
     Ladder,
     Region(String),
     Dry,
+    /// Water in the way of a flier.
+    Wet,
     InTheWay,
-    Inside(End),
-    Outside(End),
+    Inside(RequestEnd),
+    Outside(RequestEnd),
     Edge,
     Unloaded,
     Budget {
@@ -80,14 +96,22 @@ pub(crate) enum Cause {
 }
 
 impl Cause {
+    /// Whether it may be something that a jump leads over.
+    pub(crate) fn is_in_the_ground(&self) -> bool {
+        ["drop", "deep-water", "hazard"].contains(&self.word())
+    }
+
     pub(super) fn word(&self) -> &'static str {
         match self {
             Self::Unsteppable { .. } => "unsteppable",
             Self::Wall { .. } => "wall",
             Self::Corner { .. } => "corner",
-            Self::Drop { .. } | Self::Bottomless => "drop",
+            Self::Drop { .. } | Self::Dive { .. } | Self::Bottomless => "drop",
+            Self::Jump { .. } => "jump",
             Self::Gap { .. } => "gap",
-            Self::Ceiling { .. } | Self::NoRoomToRise { .. } => "ceiling",
+            Self::Ceiling { .. } | Self::NoRoomToRise { .. } | Self::NoRoomToJump { .. } => {
+                "ceiling"
+            }
             Self::Between { .. } => "floor",
             Self::DeepWater | Self::Submerged => "deep-water",
             Self::Hazard => "hazard",
@@ -95,6 +119,7 @@ impl Cause {
             Self::Ladder => "ladder",
             Self::Region(_) => "region",
             Self::Dry => "no-water",
+            Self::Wet => "water",
             Self::InTheWay | Self::Inside(_) => "solid",
             Self::Edge => "edge",
             Self::Outside(_) | Self::Unloaded => "unloaded",
@@ -104,7 +129,7 @@ impl Cause {
     }
 }
 
-impl fmt::Display for End {
+impl fmt::Display for RequestEnd {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(if *self == Self::Start { "start" } else { "goal" })
     }
@@ -141,7 +166,13 @@ pub(super) fn sentence(obstacle: &Obstacle, who: &str) -> String {
         Cause::Unsteppable { height } => {
             format!("the {thing} at {at} is {} high and cannot be stood on", short(height))
         }
-        Cause::Wall { rise, step } => {
+        Cause::Wall { rise, step, water: Some(water) } => {
+            let [rise, step] = contrast([rise, step]);
+            format!(
+                "the step out of the water at {water} rises {rise}, to the {wall} at {at}; the {who} steps up {step}"
+            )
+        }
+        Cause::Wall { rise, step, water: None } => {
             let [rise, step] = contrast([rise, step]);
             format!("the {wall} at {at} rises {rise}; the {who} steps up {step}")
         }
@@ -151,6 +182,24 @@ pub(super) fn sentence(obstacle: &Obstacle, who: &str) -> String {
         Cause::Drop { depth } => {
             let [depth, fall] = contrast([depth, body.fall]);
             format!("the drop at {at} is {depth} deep; the {who} drops {fall}")
+        }
+        Cause::Dive { depth } => {
+            let [depth, dive] = contrast([depth, body.dive()]);
+            format!("the drop into the water at {at} is {depth} deep; the {who} dives {dive}")
+        }
+        Cause::Jump { width } if body.cells() > 1 => format!(
+            "the gap at {at} is {width} wide; the {who} spans {} and jumps {}",
+            body.cells() - 1,
+            body.jump
+        ),
+        Cause::Jump { width } => {
+            format!("the gap at {at} is {width} wide, and the {who} jumps {}", body.jump)
+        }
+        Cause::NoRoomToJump { room } => {
+            let [room, needed] = contrast([room, body.height + JUMP_HEADROOM]);
+            format!(
+                "the ceiling at {at} leaves {room} of headroom; the {who} needs {needed} to jump"
+            )
         }
         Cause::Bottomless => format!("there is no ground below {at}"),
         Cause::Gap { width } if width >= body.width => format!(
@@ -177,7 +226,10 @@ pub(super) fn sentence(obstacle: &Obstacle, who: &str) -> String {
             if rise > 0.0 { "higher" } else { "lower" }
         ),
         Cause::DeepWater => format!("the water at {at} is deep, and the {who} does not swim"),
-        Cause::Submerged => format!("{at} is under water, and the {who} does not dive"),
+        Cause::Submerged if body.swims_up => {
+            format!("{at} is under water, where the {who} swims at whole heights only")
+        }
+        Cause::Submerged => format!("{at} is under water, and the {who} only swims at the surface"),
         Cause::Hazard => format!("the {thing} at {at} is too dangerous to enter"),
         Cause::Door { fits_when_open: true } => {
             format!("the {thing} at {at} is closed, and the {who} does not open it")
@@ -190,6 +242,7 @@ pub(super) fn sentence(obstacle: &Obstacle, who: &str) -> String {
             format!("{at} is in the region {name:?}, which is closed to the {who}")
         }
         Cause::Dry => format!("there is no water at {at}, and the {who} only swims"),
+        Cause::Wet => format!("there is water at {at}, and the {who} only flies"),
         Cause::InTheWay => format!("the {thing} at {at} is in the way"),
         Cause::Inside(end) => format!("the {end} at {at} is inside the {thing}"),
         Cause::Outside(end) => format!("the {end} at {at} is outside the loaded world"),

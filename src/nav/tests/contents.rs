@@ -1,7 +1,7 @@
 //! What an iteration holds, for the simulation of the server to look at.
 
-use crate::nav::tile::Graph;
-use crate::nav::{Bearings, Body, Edit, Iteration};
+use crate::nav::graph::Graph;
+use crate::nav::{Body, Edit, Iteration, LandmarkDistances, TilePos};
 use crate::world::{Block, Blocks, Column, World};
 
 /// A copy of all that one body's search reads, which shares nothing that could be written.
@@ -9,7 +9,7 @@ use crate::world::{Block, Blocks, Column, World};
 pub(crate) struct Contents {
     versions: (u64, Edit, u64),
     sections: Vec<(Vec<Block>, Option<Vec<u16>>)>,
-    tiles: Vec<(u64, Graph, Option<Vec<Bearings>>)>,
+    tiles: Vec<(TilePos, Graph, Option<Vec<LandmarkDistances>>)>,
 }
 
 impl Iteration {
@@ -28,14 +28,13 @@ impl Iteration {
     }
 
     pub(crate) fn contents(&self, body: &Body) -> Contents {
-        let class = self.class(body).expect("a search has tiles for its body");
+        let view = self.view(body);
         let sections = self.blocks.loaded_chunks().flat_map(|at| match self.blocks.chunk(at) {
             Column::Loaded(chunk) => &chunk.sections[..],
             Column::Unloaded | Column::Absent => &[],
         });
-        let tiles = class.tiles_in_order().into_iter().filter_map(|at| {
-            let tile = class.tile(at)?;
-            Some((tile.version, tile.graph.clone(), class.bearings(at).map(Vec::from)))
+        let tiles = self.tiles.iter().filter_map(|(at, _)| {
+            Some((at, view.tiles.get(at)?.graph.clone(), view.landmark_table(at).map(Vec::from)))
         });
         Contents {
             versions: (self.id, self.edit, self.overlays.version()),

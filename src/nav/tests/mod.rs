@@ -1,19 +1,35 @@
+mod cache;
 #[cfg(feature = "server")]
 pub(crate) mod contents;
+mod masks;
 mod modelled;
 
-use super::roster::{IDLE_SYNCS, MAX_CLASSES};
 use super::*;
 use crate::threads::AsyncServerSystem;
-use crate::world::scene::{ALL_BLOCKS, fill, plain, random_edit, random_scene, seeds};
-use crate::world::{Cell, CreatureKind, Random, World};
+use crate::threads::tests::wait_until;
+use crate::util::Random;
+use crate::world::scene::{fill, plain};
+use crate::world::{Cell, World};
 
-/// A map that builds inside its sync, with the whole world in it.
-pub(crate) fn map_of(world: &World, body: Body) -> NavMap {
-    let mut map = NavMap::new(&NavSettings { use_async_iterations: false });
-    map.area_changed(world.bounds().0, world.bounds().1);
-    map.prepare(body);
+/// A map that builds inside its sync, with the whole world in it and nothing cached.
+pub(crate) fn cold_map_of(world: &World) -> NavMap {
+    let mut map = unsynced_map_of(world);
     map.sync(world);
+    map
+}
+
+/// The same, with all of a body's tiles.
+pub(crate) fn map_of(world: &World, body: Body) -> NavMap {
+    let mut map = unsynced_map_of(world);
+    map.prepare(body);
+    map.force_update(world);
+    map
+}
+
+fn unsynced_map_of(world: &World) -> NavMap {
+    let mut map =
+        NavMap::new(&NavSettings { use_async_iterations: false, ..NavSettings::default() });
+    map.area_changed(world.bounds().0, world.bounds().1);
     map
 }
 
@@ -27,6 +43,26 @@ pub(crate) fn random_body(random: &mut Random) -> Body {
         (pick(&[0.0, 0.5, 0.6, 1.0, 1.0, 1.1251, 1.6, 2.0]), pick(&[0.0, 1.0, 3.0, 3.0, 10.0]));
     let body = Body::new(width, height).unwrap().with_step(step).unwrap().with_fall(fall).unwrap();
     body.swims(random.chance(0.6)).climbs(random.chance(0.5)).opens_doors(random.chance(0.5))
+}
+
+/// Gives a body one or several of the abilities and preferences that are off by default.
+pub(crate) fn random_abilities(mut body: Body, random: &mut Random) -> Body {
+    let (only, is_mixed) = (random.whole(0..=6), random.chance(0.5));
+    for key in 0..=6 {
+        if key != only && !(is_mixed && random.chance(0.5)) {
+            continue;
+        }
+        let cost = *random.pick(&[0.3, 1.0, 7.0]).unwrap();
+        body = match key {
+            0 | 1 => body.with_jump(random.whole(1..=4) as u32).unwrap(),
+            2 => body.swims(true).with_dive(*random.pick(&[2.0, 5.0, 50.0]).unwrap()).unwrap(),
+            3 => body.swims_up(true),
+            4 => body.with_rise_cost(cost).unwrap(),
+            5 => body.with_drop_cost(cost).unwrap(),
+            _ => body.with_edge_cost(cost).unwrap(),
+        };
+    }
+    body
 }
 
 /// A map whose background builds happen only when the test ticks the builder.
@@ -44,53 +80,10 @@ fn put(world: &mut World, map: &mut NavMap, code: &str, from: [i32; 3], to: [i32
 
 /// Whether moves lead along any row from one side of the plain to the other.
 fn can_cross(iteration: &Iteration) -> bool {
-    let class = iteration.class(&Body::default()).unwrap();
+    let body = Body::default();
+    let mut finder = iteration.view(&body).finder();
     let at = |x, z| [f64::from(x) + 0.5, 0.0, f64::from(z) + 0.5];
-    (0..16).any(|z| (1..14).all(|x| class.has_move(at(x, z), at(x + 1, z))))
-}
-
-#[test]
-fn after_random_edits_an_incremental_build_equals_a_fresh_one() {
-    for seed in seeds(100) {
-        let mut random = Random::new(seed);
-        let (mut world, body) = (random_scene(ALL_BLOCKS, &mut random), random_body(&mut random));
-        let body = if seed % 5 == 0 { body.of_kind(CreatureKind::Sea) } else { body };
-        let mut map = map_of(&world, body);
-        for _ in 0..6 {
-            for _ in 0..random.whole(1..=4) {
-                let (from, to) = random_edit(&mut world, ALL_BLOCKS, &mut random);
-                from.through(to).for_each(|cell| _ = map.block_changed(cell));
-            }
-            map.sync(&world);
-            let iterations = [map.pin(), map_of(&world, body).pin()];
-            for at in [[-1, -1], [-1, 0], [0, -1], [0, 0]].map(TilePos) {
-                let [patched, fresh] = iterations
-                    .each_ref()
-                    .map(|iteration| iteration.class(&body).unwrap().tile(at).unwrap());
-                assert!(
-                    patched.graph == fresh.graph && patched.components() == fresh.components(),
-                    "seed {seed}, {at:?}"
-                );
-            }
-        }
-    }
-}
-
-#[test]
-fn an_edit_rebuilds_only_the_tiles_that_it_changes() {
-    let mut world = plain(0, 95);
-    let mut map = map_of(&world, Body::default());
-    let before = map.pin();
-    put(&mut world, &mut map, "rock", [48, 0, 48], [48, 0, 48]);
-    put(&mut world, &mut map, "mud", [5, -9, 5], [5, -9, 5]);
-    map.sync(&world);
-    let version = |iteration: &Iteration, at| {
-        iteration.class(&Body::default()).unwrap().tile(at).unwrap().version
-    };
-    let tiles = (0..9).map(|i| TilePos([i % 3, i / 3]));
-    let changed: Vec<_> =
-        tiles.filter(|at| version(&before, *at) != version(&map.pin(), *at)).collect();
-    assert_eq!(changed, [TilePos([1, 1])]);
+    (0..16).any(|z| (1..14).all(|x| finder.has_move(at(x, z), at(x + 1, z))))
 }
 
 #[test]
@@ -134,15 +127,15 @@ fn neither_a_stream_of_edits_nor_a_new_body_holds_up_the_swaps() {
     let (mut map, mut builder) = stepped_map(&world);
     let newcomer = Body::new(1.4, 1.4).unwrap();
     map.prepare(newcomer);
-    let (mut previous, mut served) = (Edit::default(), Vec::new());
+    let mut previous = Edit::default();
     for x in 0..7 {
         let edit = put(&mut world, &mut map, "rock", [x, 0, 5], [x, 0, 5]);
         map.sync(&world);
         assert!(map.pin().holds(std::mem::replace(&mut previous, edit)));
-        served.push(map.pin().serves(&newcomer));
+        assert!(map.pin().serves(&newcomer));
         builder.on_separate_thread_tick();
     }
-    assert_eq!(served, [false, false, false, false, false, true, true]);
+    assert!(map.pin().view(&newcomer).tiles.get(TilePos([0, 2])).is_some());
 }
 
 #[test]
@@ -150,32 +143,16 @@ fn a_map_runs_its_own_builder_unless_that_is_taken() {
     let (world, mut map) = (plain(0, 15), NavMap::default());
     map.area_changed(world.bounds().0, world.bounds().1);
     map.prepare(Body::default());
-    while !map.pin().serves(&Body::default()) {
+    wait_until(|| {
         map.sync(&world);
-        std::thread::yield_now();
-    }
+        map.pin().serves(&Body::default())
+    });
     assert!(can_cross(&map.pin()));
 }
 
 #[test]
-fn classes_are_shared_capped_and_evicted_when_unused() {
-    let world = plain(0, 3);
-    let mut map = map_of(&world, Body::default());
-    let (idle, used) = (Body::new(0.3, 0.3).unwrap(), Body::new(0.4, 0.4).unwrap());
-    map.prepare(Body::new(f64::from(0.6_f32), 1.8).unwrap());
-    [idle, used].iter().for_each(|body| map.reader().want(body));
-    map.sync(&world);
-    assert_eq!(map.pin().classes.len(), 3);
-
-    for _ in 0..=IDLE_SYNCS {
-        map.sync(&world);
-        assert!(map.pin().serves(&used));
-    }
-    assert!(!map.pin().serves(&idle) && map.pin().serves(&Body::default()));
-
-    (1..100).for_each(|n| map.prepare(Body::new(0.5, f64::from(n) / 10.0).unwrap()));
-    map.sync(&world);
-    assert_eq!(map.pin().classes.len(), MAX_CLASSES);
+fn a_size_that_came_through_an_f32_equals_the_same_size_typed_out() {
+    assert_eq!(Body::new(f64::from(0.6_f32), 1.8), Ok(Body::default()));
 }
 
 #[test]

@@ -1,111 +1,19 @@
 //! The search against plain Dijkstra on random scenes, with links and regions, while the
-//! blocks, the links and the regions change.
+//! blocks, the links and the regions change, and tiles are built, outdated and evicted.
 
-use std::cmp::Reverse;
-use std::collections::{BTreeMap, BinaryHeap, HashSet};
+use std::collections::BTreeMap;
 
 use super::oracle::{Oracle, Point, floor};
+use super::reference::{Reference, leaves_the_path};
 use super::*;
-use crate::nav::tests::{map_of, random_body};
-use crate::nav::{Layers, Link, Region};
-use crate::world::scene::{ALL_BLOCKS, DRY_BLOCKS, fill, plain, random_edit, seeds};
-use crate::world::{CreatureKind, Random};
+use crate::nav::tests::{cold_map_of, random_abilities, random_body};
+use crate::nav::{ExtraCosts, Layers, Link, Region};
+use crate::util::Random;
+use crate::world::CreatureKind;
+use crate::world::scene::{ALL_BLOCKS, CUBE_BLOCKS, DRY_BLOCKS, fill, plain, random_edit, seeds};
 
 const DOORS: [&str; 3] = ["door", "gate", "trapdoor"];
 const LAYERS: [&[&str]; 5] = [&[], &[], &["included"], &["excluded"], &["other"]];
-
-/// The oracle's moves, and the map's links and regions for a request that includes the layer
-/// `included` and excludes `excluded`.
-struct Reference<'a> {
-    oracle: Oracle<'a>,
-    map: &'a NavMap,
-}
-
-fn applies(layers: &[String]) -> bool {
-    layers.is_empty() || layers == ["included"]
-}
-
-impl Reference<'_> {
-    fn is_in(&self, region: &Region, [x, y, z]: Point) -> bool {
-        let ((min, max), half) = (region.bounds(), self.oracle.body.width.ceil() / 2.0);
-        let overlaps =
-            |at: f64, min: i32, max: i32| at + half > min.into() && at - half < (max + 1).into();
-        overlaps(x, min.x, max.x)
-            && overlaps(z, min.z, max.z)
-            && (min.y..=max.y).contains(&floor(y))
-    }
-
-    /// Each way on, with its cost and the link that it takes.
-    fn edges(&self, from: Point) -> Vec<(Point, f64, Option<&str>)> {
-        let moves = self.oracle.moves(from).into_iter();
-        let mut ways: Vec<_> = moves.map(|(to, length, toll)| (to, length, toll, None)).collect();
-        for (name, link) in self.map.links().filter(|(_, link)| applies(link.layers())) {
-            let (a, b) = link.ends();
-            for (start, end) in
-                [(a, b), (b, a)].into_iter().take(1 + usize::from(link.is_two_way()))
-            {
-                if self.is_in(&Region::new(start, start), from) {
-                    let ends = self.oracle.stances_in(end).into_iter();
-                    ways.extend(ends.map(|to| (to, 0.0, link.cost(), Some(name))));
-                }
-            }
-        }
-        let priced = ways.into_iter().filter_map(|(to, length, mut cost, link)| {
-            let mut smallest: Option<(usize, f64)> = None;
-            for (_, region) in self.map.regions().filter(|(_, region)| self.is_in(region, to)) {
-                let enters = !self.is_in(region, from);
-                if region.layers() == ["excluded"] && enters {
-                    return None;
-                } else if applies(region.layers()) {
-                    cost += if enters { region.enter_cost() } else { 0.0 };
-                    let volume = region.bounds().0.through(region.bounds().1).count();
-                    if smallest.is_none_or(|(least, _)| volume < least) {
-                        smallest = Some((volume, region.travel_cost()));
-                    }
-                }
-            }
-            Some((to, cost + length * smallest.map_or(1.0, |region| region.1), link))
-        });
-        priced.collect()
-    }
-
-    /// Every stance that can be reached, the cheapest first, with its cost.
-    fn flood(&self, starts: Vec<Point>) -> Vec<(Point, f64)> {
-        // The bits of a cost that is not negative sort as the cost does.
-        let entry = |point: Point, cost: f64| {
-            Reverse((cost.to_bits(), point.map(|value| (value + 0.0).to_bits())))
-        };
-        let mut open: BinaryHeap<_> = starts.into_iter().map(|start| entry(start, 0.0)).collect();
-        let (mut closed, mut reached) = (HashSet::new(), Vec::new());
-        while let Some(Reverse((cost, point))) = open.pop() {
-            if closed.insert(point) {
-                let (point, cost) = (point.map(f64::from_bits), f64::from_bits(cost));
-                reached.push((point, cost));
-                open.extend(
-                    self.edges(point).into_iter().map(|(to, more, _)| entry(to, cost + more)),
-                );
-            }
-        }
-        reached
-    }
-
-    #[track_caller]
-    fn check_path(&self, path: &Path, cheapest: f64, context: &str) {
-        let step_cost = |(to, pair): (usize, &[Point])| {
-            let taken = (pair[1], path.link_to(to).map(|link| link.0));
-            let edges = self.edges(pair[0]).into_iter().filter(|edge| (edge.0, edge.2) == taken);
-            edges.map(|edge| edge.1).reduce(f64::min)
-        };
-        let walked: Option<f64> = (1..).zip(path.waypoints().windows(2)).map(step_cost).sum();
-        let walked = walked.unwrap_or_else(|| panic!("{context}: an illegal move in {path:?}"));
-        for cost in [path.cost(), walked] {
-            assert!(
-                (cost - cheapest).abs() <= cheapest * 1e-4,
-                "{context}: costs {cost}, not {cheapest}"
-            );
-        }
-    }
-}
 
 struct Trial {
     seed: u64,
@@ -114,6 +22,8 @@ struct Trial {
     world: World,
     map: NavMap,
     blocks: Vec<&'static str>,
+    costs: ExtraCosts,
+    is_smoothed: bool,
 }
 
 impl Trial {
@@ -123,15 +33,48 @@ impl Trial {
             [CreatureKind::Land, CreatureKind::Land, CreatureKind::Humanoid, CreatureKind::Sea];
         let body = random_body(&mut random).of_kind(*random.pick(&kinds).unwrap());
         let mut world = plain(-7, 6);
-        let mut blocks = if seed.is_multiple_of(3) { DRY_BLOCKS } else { ALL_BLOCKS }.to_vec();
+        let mut blocks = [DRY_BLOCKS, ALL_BLOCKS, ALL_BLOCKS, CUBE_BLOCKS, CUBE_BLOCKS]
+            [seed as usize % 5]
+            .to_vec();
         // Doors go in singly: the oracle tries every set of them around a move.
         blocks.retain(|code| !DOORS.contains(code));
         if body.lives_in_water() {
             fill(&mut world, "water", [-7, -2, -7], [6, 1, 6]);
         }
-        let mut trial = Self { seed, random, body, map: map_of(&world, body), world, blocks };
+        let (map, costs) = (cold_map_of(&world), ExtraCosts::default());
+        let mut trial = Self { seed, random, body, map, world, blocks, costs, is_smoothed: false };
         let count = trial.random.whole(10..=130);
         trial.edit_blocks(count);
+        trial
+    }
+
+    /// With a body that can do more, costs of the request's own, and ditches, ponds, waterfalls
+    /// and towers to use all that on.
+    fn with_abilities(seed: u64) -> Self {
+        let mut trial = Self { is_smoothed: true, ..Self::new(seed) };
+        trial.body = random_abilities(trial.body, &mut trial.random);
+        let features =
+            [("air", -4, 4), ("water", -4, -2), ("water", -1, 3), ("rock", 0, 2), ("lava", -1, -1)];
+        for _ in 0..trial.random.whole(2..=8) {
+            let (Cell { x, z, .. }, random) = (trial.cell(), &mut trial.random);
+            let (code, bottom, top) = *random.pick(&features).unwrap();
+            let [width, length] = [(); 2].map(|()| *random.pick(&[0, 0, 1, 2, 7]).unwrap());
+            let (first, last) = ([x, bottom, z], [x + width, top, z + length]);
+            fill(&mut trial.world, "air", first, [last[0], 5, last[2]]);
+            fill(&mut trial.world, code, first, last);
+            trial.map.area_changed(first.into(), last.into());
+        }
+        if trial.random.chance(0.25) {
+            let listed = [("mud", 0.0), ("slab", 2.5), ("water", 4.0), ("*", 0.7)];
+            for (pattern, cost) in listed.into_iter().filter(|_| trial.random.chance(0.7)) {
+                trial.costs = trial.costs.with_block(pattern, cost).unwrap();
+            }
+        }
+        while trial.random.chance(0.25) {
+            let area = Region::new(trial.cell(), trial.cell()).with_enter_cost(1.5).unwrap();
+            let factor = *trial.random.pick(&[1.0, 2.0, 9.0]).unwrap();
+            trial.costs = trial.costs.with_area(area.with_travel_cost(factor).unwrap()).unwrap();
+        }
         trial
     }
 
@@ -142,7 +85,8 @@ impl Trial {
 
     fn edit_blocks(&mut self, count: i32) {
         for _ in 0..count {
-            let (from, to) = if self.random.chance(0.12) {
+            let has_doors = self.blocks != CUBE_BLOCKS;
+            let (from, to) = if has_doors && self.random.chance(0.12) {
                 let cell = Cell { y: self.random.whole(-1..=1), ..self.cell() };
                 let (bottom, top) = ([cell.x, cell.y, cell.z], self.random.whole(0..=1));
                 let door = self.random.pick(&DOORS).unwrap();
@@ -197,17 +141,78 @@ impl Trial {
         }
     }
 
+    /// Whether a stance is within a tolerance of a goal, and no box in the world is between them.
+    fn is_in_sight(&self, [x, y, z]: Point, goal: Cell, tolerance: i32) -> bool {
+        let (centre, reach) = (goal.centre(), f64::from(tolerance) + self.body.width.ceil() / 2.0);
+        let from = [x, y + self.body.height / 2.0, z];
+        let travel = [0, 1, 2].map(|i| centre[i] - from[i]);
+        let is_hit = |cell: Cell| {
+            let boxes = self.world.block(cell).into_iter().flat_map(|block| &block.shape().boxes);
+            let mut boxes = boxes.map(|bounds| bounds.moved(cell.corner()).grown(1e-6));
+            cell != goal && boxes.any(|bounds| bounds.entered_at(from, travel).is_some())
+        };
+        (centre[0] - x).abs().max((centre[2] - z).abs()) < reach
+            && (floor(y) - goal.y).abs() <= tolerance
+            && !Cell::new(-7, -5, -7).through(Cell::new(6, 8, 6)).any(is_hit)
+    }
+
+    /// Leaves the map's four tiles cold, warm or half built, or gives them landmarks.
+    fn vary_cache(&mut self) -> &'static str {
+        match self.seed % 4 {
+            0 => self.map.accelerate(self.body),
+            1 => self.map.evict_down_to(0),
+            _ => self.map.prepare(self.body),
+        }
+        self.map.force_update(&self.world);
+        if self.seed % 4 == 3 {
+            self.map.evict_down_to(self.map.pin().bytes() * self.random.whole(2..=3) as usize / 4);
+            self.map.sync(&self.world);
+        }
+        let iteration = self.map.pin();
+        let has_landmarks = self.seed.is_multiple_of(4) && self.body.jump == 0;
+        assert!(!has_landmarks || iteration.is_accelerated(&self.body));
+        ["cold", "half built", "warm"][iteration.cached_tiles().div_ceil(3)]
+    }
+
+    /// Whether a path shows each of the things that only a trial with abilities asks for.
+    fn abilities_used(&self, path: &Path) -> Vec<(&'static str, bool)> {
+        let (body, waypoints) = (self.body, path.waypoints());
+        let steps = || path.moves().iter().zip(waypoints.array_windows());
+        let is_dive = |(kind, [from, to]): (&MoveKind, &[Point; 2])| {
+            *kind == MoveKind::Drop && from[1] - to[1] > body.fall
+        };
+        let is_swim_up = |(kind, [from, to]): (&MoveKind, &[Point; 2])| {
+            *kind == MoveKind::Swim && body.swims_up && to[1] > from[1]
+        };
+        let mut lines = path.corners().array_windows().map(|&[a, b]| &waypoints[a..=b]);
+        let used = [
+            ("jump", path.moves().contains(&MoveKind::Jump)),
+            ("dive", body.dive() > body.fall && steps().any(is_dive)),
+            ("swim up", steps().any(is_swim_up)),
+            ("rise cost", body.rise_cost() > 0.0 && path.moves().contains(&MoveKind::Rise)),
+            ("drop cost", body.drop_cost() > 0.0 && path.moves().contains(&MoveKind::Drop)),
+            ("edge cost", body.edge_cost() > 0.0),
+            ("own costs", !self.costs.is_empty()),
+            ("straight line", lines.any(leaves_the_path)),
+        ];
+        used.into_iter().filter(|_| self.is_smoothed).collect()
+    }
+
     fn check(&self, astar: &mut AStar, from: Cell, goals: &[Cell], seen: &mut BTreeMap<&str, u32>) {
-        let reference = Reference { oracle: Oracle::new(&self.world, self.body), map: &self.map };
+        let oracle = Oracle::new(&self.world, self.body);
+        let reference = Reference { oracle, map: &self.map, costs: &self.costs };
         let (oracle, iteration) = (&reference.oracle, self.map.pin());
         let reached = reference.flood(oracle.stances_in(from));
         let cheapest = |accepts: &dyn Fn(&Point) -> bool| {
             reached.iter().find(|(at, _)| accepts(at)).map(|found| found.1)
         };
-        let mut ask = |goal: Goal, best_effort: bool| {
-            let layers = Layers::new(&["Included"], &["excluded"]);
-            let request =
-                Request { best_effort, ..Request::new(self.body, from, goal).with_layers(layers) };
+        let layers = Layers::new(&["Included"], &["excluded"]);
+        let plain = |goal: Goal| {
+            let request = Request::new(self.body, from, goal).with_layers(layers.clone());
+            let request = request.with_costs(self.costs.clone());
+            if self.is_smoothed { request.smoothed() } else { request }
+        };
+        let mut ask = |request: Request| {
             (
                 astar.search(&iteration, &request).unwrap(),
                 format!("seed {}, {request:?}", self.seed),
@@ -246,25 +251,31 @@ impl Trial {
             ];
             features
                 .into_iter()
+                .chain(self.abilities_used(path))
                 .for_each(|(name, met)| *seen.entry(name).or_default() += u32::from(met));
         };
         for group in goals.chunks(1).chain(goals.chunks(3)).chain(goals.chunks(20)) {
             let stances: Vec<Point> =
                 group.iter().flat_map(|goal| oracle.stances_in(*goal)).collect();
-            judge(ask(Goal::AnyOf(group.into()), false), cheapest(&|at| stances.contains(at)));
+            judge(ask(plain(Goal::AnyOf(group.into()))), cheapest(&|at| stances.contains(at)));
+        }
+        for (&goal, tolerance) in goals.iter().zip([1, 2, 3, 1, 5]) {
+            let own = oracle.stances_in(goal);
+            let is_good = |at: &Point| own.contains(at) || self.is_in_sight(*at, goal, tolerance);
+            judge(ask(plain(goal.into()).with_tolerance(tolerance as u32)), cheapest(&is_good));
         }
         for (&threat, distance) in goals.iter().zip([2.0, 5.5, 9.0, 13.0]) {
             let [x, _, z] = threat.centre();
             judge(
-                ask(Goal::AwayFrom(threat, distance), false),
+                ask(plain(Goal::AwayFrom(threat, distance))),
                 cheapest(&|at| (at[0] - x).hypot(at[2] - z) >= distance),
             );
         }
 
-        let (everywhere, context) = ask(Goal::Everywhere, false);
+        let (everywhere, context) = ask(plain(Goal::Everywhere));
         assert_eq!(everywhere.reach().len(), reached.len(), "{context}");
         assert!(reached.iter().all(|(at, _)| everywhere.reach().contains(at)), "{context}");
-        let (random, context) = ask(Goal::Random { radius: 6.2, seed: self.seed }, false);
+        let (random, context) = ask(plain(Goal::Random { radius: 6.2, seed: self.seed }));
         let path = random.path.unwrap();
         reference.check_path(
             &path,
@@ -273,7 +284,7 @@ impl Trial {
         );
         assert!(path.cost() <= 6.201, "{context}");
         for &goal in goals {
-            let (answer, context) = ask(goal.into(), true);
+            let (answer, context) = ask(plain(goal.into()).best_effort());
             let Some((partial, closest)) = answer.partial().zip(answer.closest()) else {
                 assert_eq!(answer.outcome, Outcome::Found, "{context}");
                 continue;
@@ -287,11 +298,10 @@ impl Trial {
     }
 }
 
-#[test]
-fn on_changing_random_scenes_the_search_agrees_with_dijkstra() {
+/// `features` is how many things the trials count, each of which must have come up often.
+fn check_trials(trials: impl Iterator<Item = Trial>, features: usize) {
     let (mut astar, mut seen) = (AStar::default(), BTreeMap::new());
-    for seed in seeds(60) {
-        let mut trial = Trial::new(seed);
+    for mut trial in trials {
         for round in 0..3 {
             let cells: Vec<_> = (0..120).map(|_| trial.cell()).collect();
             let cells = trial.usable(cells);
@@ -299,17 +309,23 @@ fn on_changing_random_scenes_the_search_agrees_with_dijkstra() {
             if round > 0 {
                 trial.edit_overlays(&cells);
             }
-            if seed % 4 < 2 {
-                trial.map.accelerate(trial.body);
-            }
-            trial.map.force_update(&trial.world);
-            assert!(seed % 4 >= 2 || trial.map.pin().is_accelerated(&trial.body));
+            *seen.entry(trial.vary_cache()).or_default() += 1;
             trial.check(&mut astar, from, &goals[..goals.len().min(24)], &mut seen);
             trial.edit_blocks(4);
         }
     }
     assert!(
-        seen.len() == 7 && seen.values().all(|count| *count >= 20),
+        seen.len() == features && seen.values().all(|count| *count >= 20),
         "too few to mean much: {seen:?}"
     );
+}
+
+#[test]
+fn on_changing_random_scenes_the_search_agrees_with_dijkstra() {
+    check_trials(seeds(80).map(Trial::new), 10);
+}
+
+#[test]
+fn with_jumps_dives_swimming_up_and_preferences_it_still_agrees_with_dijkstra() {
+    check_trials(seeds(100).map(Trial::with_abilities), 18);
 }

@@ -1,19 +1,24 @@
 //! The outcomes and the costs that random scenes do not reach.
 
 use super::*;
-use crate::nav::tests::map_of;
+use crate::nav::tests::{cold_map_of, map_of};
 use crate::world::scene::{fill, plain, ring};
 use crate::world::{BlockSource, ChunkState, Section};
 
-fn ask(world: &World, request: &Request) -> Answer {
-    AStar::default().search(&map_of(world, request.body).pin(), request).unwrap()
+/// The answer on warm land, whose outcome cold land has to give too.
+#[track_caller]
+pub(super) fn ask(world: &World, request: &Request) -> Answer {
+    let maps = [cold_map_of(world), map_of(world, request.body)];
+    let [cold, warm] = maps.map(|map| AStar::default().search(&map.pin(), request).unwrap());
+    assert_eq!(cold.outcome, warm.outcome);
+    warm
 }
 
 pub(super) fn walk(body: Body, from: [i32; 3], to: [i32; 3]) -> Request {
     Request::new(body, Cell::from(from), Cell::from(to))
 }
 
-fn cost(world: &World, request: &Request) -> Option<f64> {
+pub(super) fn cost(world: &World, request: &Request) -> Option<f64> {
     ask(world, request).path.map(|path| (path.cost() * 1000.0).round() / 1000.0)
 }
 
@@ -48,7 +53,9 @@ fn a_large_sealed_area_is_unreachable_and_not_a_spent_budget() {
 fn a_spent_budget_and_a_buried_start_have_their_own_outcomes() {
     let (world, body) = (plain(0, 15), Body::default());
     let outcome = |request: Request| ask(&world, &request).outcome;
-    assert_eq!(outcome(stroll().with_search_depth(7)), Outcome::SearchLimit);
+    // A tile's shortcuts would get there with fewer nodes.
+    let cold = AStar::default().search(&cold_map_of(&world).pin(), &stroll().with_search_depth(7));
+    assert_eq!(cold.unwrap().outcome, Outcome::SearchLimit);
     assert_eq!(outcome(stroll().with_search_depth(8)), Outcome::Found);
     assert_eq!(outcome(walk(body, [1, -2, 1], [5, 0, 5])), Outcome::StartBlocked);
     assert_eq!(outcome(walk(body, [1, 9, 1], [5, 20, 5])), Outcome::Found);
@@ -163,4 +170,57 @@ fn a_path_holds_until_a_move_that_is_still_ahead_breaks() {
     assert!(holds_after([5, 0, 9], 0));
     assert!(holds_after([3, 0, 1], 4));
     assert!(!holds_after([7, 0, 1], 4));
+}
+
+#[test]
+fn a_check_from_a_later_waypoint_does_not_vouch_for_the_moves_before_it() {
+    let mut world = plain(0, 15);
+    let mut map = cold_map_of(&world);
+    let mut path = AStar::default().search(&map.pin(), &stroll()).unwrap().path.unwrap();
+    fill(&mut world, "fence", [3, 0, 1], [3, 0, 1]);
+    map.block_changed(Cell::new(3, 0, 1));
+    map.sync(&world);
+    assert!(path.still_holds(&map.pin(), 4));
+    assert!(!path.still_holds(&map.pin(), 0));
+
+    map.block_changed(Cell::new(900, 0, 900));
+    map.sync(&world);
+    assert!(path.still_holds(&map.pin(), 4));
+    assert!(!path.still_holds(&map.pin(), 0));
+}
+
+#[test]
+fn on_cold_land_a_pen_is_known_to_be_shut_after_a_short_search() {
+    let mut world = plain(-40, 40);
+    ring(&mut world, "fence", -3, 3);
+    let map = cold_map_of(&world);
+    for tolerance in [0, 2] {
+        let request = walk(Body::default(), [20, 0, 20], [0, 0, 0]).with_tolerance(tolerance);
+        let answer = AStar::default().search(&map.pin(), &request).unwrap();
+        assert_eq!(answer.outcome, Outcome::Unreachable);
+        assert!(answer.expanded <= 128, "{answer:?}");
+    }
+}
+
+#[test]
+fn a_block_without_boxes_is_paid_for_by_a_body_that_is_in_it() {
+    let mut world = plain(0, 15);
+    fill(&mut world, "thorns", [4, 0, 0], [4, 0, 15]);
+    fill(&mut world, "thorns", [6, 1, 0], [6, 1, 15]);
+    let across = |body| cost(&world, &walk(body, [1, 0, 1], [9, 0, 1]));
+    assert_eq!(across(Body::default()), Some(8.0 + 1.5 + 1.5));
+    assert_eq!(across(Body::new(0.5, 1.0).unwrap()), Some(8.0 + 1.5));
+}
+
+#[test]
+fn scaffolding_is_open_from_the_side_bears_anybody_and_is_climbed_by_climbers() {
+    let mut world = plain(0, 15);
+    fill(&mut world, "scaffolding", [4, 0, 0], [6, 4, 15]);
+    let (walker, climber) = (Body::default(), Body::default().climbs(true));
+    assert_eq!(cost(&world, &walk(walker, [1, 0, 1], [9, 0, 1])), Some(8.0));
+    assert_eq!(cost(&world, &walk(walker, [5, 5, 1], [5, 5, 9])), Some(8.0));
+    for (from, to) in [([5, 0, 1], [5, 5, 1]), ([5, 5, 1], [5, 0, 1])] {
+        assert_eq!(cost(&world, &walk(climber, from, to)), Some(5.0));
+        assert_eq!(cost(&world, &walk(walker, from, to)), None);
+    }
 }

@@ -1,8 +1,10 @@
 //! Commands that read and change blocks.
 
+use std::iter::once;
+
 use super::{Action, Command, Output, Pending, parse, pending};
 use crate::server::Server;
-use crate::world::{Block, Cell, Placement};
+use crate::world::{Block, Cell, ChunkPos, Placement};
 
 const MAX_FILL: u64 = 1 << 18;
 
@@ -23,51 +25,56 @@ pub(super) const COMMANDS: &[Command] = &[
 /// A cell that is inside the world, and loaded.
 pub(super) fn cell_in_world(server: &Server, word: &str) -> Result<Cell, String> {
     let cell = parse(word)?;
-    server.simulation.stage.missing(cell).map_or(Ok(cell), Err)
+    server.simulation.level.missing(cell).map_or(Ok(cell), Err)
 }
 
-/// An error unless the world has all of the box from `min` to `max`, which can have holes.
+/// An error unless the whole box lies in the world. Each chunk is tried, since a world can have holes.
 pub(super) fn check_box(server: &Server, min: Cell, max: Cell) -> Result<(), String> {
-    let chunks = Cell::new(min.x >> 4, 0, min.z >> 4).through(Cell::new(max.x >> 4, 0, max.z >> 4));
-    let probes = chunks.flat_map(|Cell { x, z, .. }| {
-        [min.y, max.y].map(|y| Cell::new((x << 4).max(min.x), y, (z << 4).max(min.z)))
+    let probes = ChunkPos::of(min).through(ChunkPos::of(max)).flat_map(|chunk| {
+        let corner = chunk.corner(0);
+        [min.y, max.y].map(|y| Cell::new(corner.x.max(min.x), y, corner.z.max(min.z)))
     });
-    let mut probes = [max].into_iter().chain(probes);
-    probes.find_map(|cell| server.simulation.stage.missing(cell)).map_or(Ok(()), Err)
+    let (level, probes) = (&server.simulation.level, Vec::from_iter(once(max).chain(probes)));
+    probes.iter().find_map(|cell| level.missing(*cell)).map_or(Ok(()), Err)?;
+    level.check_room(probes)
+}
+
+/// The block, and what to add to the reply if its code may be a typo.
+fn typed_block(server: &Server, code: &str) -> Result<(Block, String), String> {
+    let (block, warning) = server.handle.typed_block(code)?;
+    Ok((block, warning.map(|text| format!(" ({text})")).unwrap_or_default()))
 }
 
 fn get(server: &mut Server, arguments: &[&str]) -> Output {
     let cell = cell_in_world(server, arguments[0])?;
-    let block = server.simulation.stage.world.block(cell);
-    Ok(format!("{cell} is {}", block.map(Block::stated_code).unwrap_or_default()))
+    let block = server.simulation.level.world.block(cell);
+    let block = block.ok_or_else(|| format!("{cell} is in a chunk that has not been sent"))?;
+    Ok(format!("{cell} is {}", block.stated_code()))
 }
 
 fn set(server: &mut Server, arguments: &[&str]) -> Output {
-    let (block, cell) = (
-        server.simulation.content.known_block(arguments[0])?,
-        cell_in_world(server, arguments[1])?,
-    );
-    server.simulation.stage.place(cell, &block);
-    let remark = server.simulation.content.remark_on(&block);
+    let (block, remark) = typed_block(server, arguments[0])?;
+    let cell = cell_in_world(server, arguments[1])?;
+    server.simulation.level.place(cell, &block);
     Ok(format!("{cell} is now {}{remark}", block.stated_code()))
 }
 
 fn fill(server: &mut Server, arguments: &[&str]) -> Result<Pending, String> {
-    let block = server.simulation.content.known_block(arguments[0])?;
-    let (min, max) =
-        cell_in_world(server, arguments[1])?.span(cell_in_world(server, arguments[2])?);
+    let (block, remark) = typed_block(server, arguments[0])?;
+    let first = cell_in_world(server, arguments[1])?;
+    let (min, max) = first.span(cell_in_world(server, arguments[2])?);
     let sides = [max.x - min.x, max.y - min.y, max.z - min.z];
-    let volume: u64 = sides.map(|side| side as u64 + 1).iter().product();
+    let volume = sides.iter().fold(1, |volume, side| u64::saturating_mul(volume, *side as u64 + 1));
     if volume > MAX_FILL {
         return Err(format!("{volume} cells are more than the limit of {MAX_FILL} for one fill"));
     }
-    let land = server.simulation.stage.load_area(min, max)?;
+    let land = server.simulation.level.load_area(min, max)?;
     pending(move |server| {
         land.has_blocks().then(|| {
             check_box(server, min, max)?;
             let changed =
-                server.simulation.stage.fill(min, max, &Placement::default().apply(&block));
-            let (code, remark) = (block.stated_code(), server.simulation.content.remark_on(&block));
+                server.simulation.level.fill(min, max, &Placement::default().apply(&block));
+            let code = block.stated_code();
             Ok(format!("Filled {volume} cells with {code}; {changed} changed{remark}"))
         })
     })

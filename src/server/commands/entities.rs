@@ -5,13 +5,13 @@ use std::time::Duration;
 use super::blocks::cell_in_world;
 use super::{Action, Command, Output, Pending, pending};
 use crate::entity::Entity;
-use crate::pathfinding::{Request, TaskOptions};
+use crate::pathfinding::{Request, Source, TaskOptions};
+use crate::server::ChunkTicket;
 use crate::server::Server;
-use crate::server::streaming::Hold;
 use crate::world::{Cell, EntityId};
 
 const MAX_LISTED: usize = 5000;
-/// So much land is loaded around the start and the goal of an order, for the way round things.
+/// Land is loaded this far around the start and the goal of `/entity goto`, to allow for detours.
 const MARGIN: i32 = 32;
 const LONGEST_ORDER: Duration = Duration::from_secs(3600);
 
@@ -45,7 +45,7 @@ pub(super) const COMMANDS: &[Command] = &[
 
 fn find<'a>(server: &'a Server, word: &str) -> Result<&'a Entity, String> {
     let entity =
-        word.parse().ok().and_then(|id| server.simulation.stage.entities.get(EntityId(id)));
+        word.parse().ok().and_then(|id| server.simulation.level.entities.get(EntityId(id)));
     entity.ok_or_else(|| format!("there is no entity {word:.60}; /entity list shows the ids"))
 }
 
@@ -59,7 +59,7 @@ fn spawn(server: &mut Server, arguments: &[&str]) -> Output {
     let id = server.simulation.spawn(arguments[0], cell)?;
     Ok(format!(
         "Spawned {}",
-        server.simulation.stage.entities.get(id).map(describe).unwrap_or_default()
+        server.simulation.level.entities.get(id).map(describe).unwrap_or_default()
     ))
 }
 
@@ -69,7 +69,7 @@ fn list(server: &mut Server, arguments: &[&str]) -> Output {
         .map(|code| server.simulation.content.creatures_matching(code))
         .transpose()?;
     let mut entities: Vec<_> =
-        server.simulation.stage.entities.of_kinds(kinds.as_deref()).collect();
+        server.simulation.level.entities.of_kinds(kinds.as_deref()).collect();
     entities.sort_unstable_by_key(|entity| entity.id);
     let line = |entity: &&Entity| {
         format!("{} health {} task {}\n", describe(entity), entity.health.ceil(), entity.task())
@@ -86,28 +86,30 @@ fn list(server: &mut Server, arguments: &[&str]) -> Output {
 fn remove(server: &mut Server, arguments: &[&str]) -> Output {
     let entity = find(server, arguments[0])?;
     let (id, output) = (entity.id, format!("Removed {}", describe(entity)));
-    server.simulation.stage.entities.remove(id, &mut server.simulation.queue);
+    server.simulation.level.entities.despawn(id, &mut server.simulation.queue);
     Ok(output)
 }
 
 fn goto(server: &mut Server, arguments: &[&str]) -> Result<Pending, String> {
-    let (entity, cell) = (find(server, arguments[0])?, cell_in_world(server, arguments[1])?);
-    let (word, (min, max)) = (arguments[0].to_owned(), cell.span(entity.cell()));
-    let stage = &mut server.simulation.stage;
-    let land = stage.load_area(min.offset(-MARGIN, 0, -MARGIN), max.offset(MARGIN, 0, MARGIN))?;
+    let entity = find(server, arguments[0])?;
+    let cell = cell_in_world(server, arguments[1])?;
+    let word = arguments[0].to_owned();
+    let (min, max) = cell.span(entity.cell());
+    let level = &mut server.simulation.level;
+    let land = level.load_area(min.offset(-MARGIN, 0, -MARGIN), max.offset(MARGIN, 0, MARGIN))?;
     pending(move |server| land.is_navigable().then(|| send(server, &word, cell, land.clone())))
 }
 
 /// The land stays loaded until the walk is over.
-fn send(server: &mut Server, word: &str, cell: Cell, land: Hold) -> Output {
+fn send(server: &mut Server, word: &str, cell: Cell, land: ChunkTicket) -> Output {
     let entity = find(server, word)?;
     if !entity.active {
         return Err(sentence(server, entity));
     }
     let (id, output) = (entity.id, format!("Sent {} to {cell}", describe(entity)));
-    server.simulation.stage.entities.order_to(id, cell);
+    server.simulation.level.entities.order_to(id, cell);
     let is_over = move |server: &mut Server| {
-        server.simulation.stage.entities.get(id).is_none_or(|it| it.task() != "goto").then_some(())
+        server.simulation.level.entities.get(id).is_none_or(|it| it.task() != "goto").then_some(())
     };
     server.when(LONGEST_ORDER, is_over, move |_, _| drop(land));
     Ok(output)
@@ -115,19 +117,21 @@ fn send(server: &mut Server, word: &str, cell: Cell, land: Hold) -> Output {
 
 fn sentence(server: &Server, entity: &Entity) -> String {
     let simulation = &server.simulation;
-    let why = simulation.stage.entities.why(entity, &simulation.queue, simulation.clock.now());
+    let why = simulation.level.entities.why(entity, &simulation.queue, simulation.clock.now());
     format!("{}, {why}", describe(entity))
 }
 
-/// After a search without a path, a worker looks for the obstacle before the reply goes out.
+/// If a recent search found no path, it is repeated with an explanation, and the reply waits for that.
 fn why(server: &mut Server, arguments: &[&str]) -> Result<Pending, String> {
     let entity = find(server, arguments[0])?;
-    let (kind, stage) = (entity.kind.clone(), &server.simulation.stage);
-    let (now, latest) = (server.simulation.clock.now(), stage.map.latest_edit());
+    let (kind, level) = (entity.kind.clone(), &server.simulation.level);
+    let (now, latest) = (server.simulation.clock.now(), level.map.latest_edit());
     let present = (sentence(server, entity), entity.inquiry());
-    let clauses = [present].into_iter().chain(stage.entities.failed_order(entity, now));
+    let clauses = [present].into_iter().chain(level.entities.earlier_failure(entity, now));
     let queue = &mut server.simulation.queue;
-    let mut submit = |inquiry: Request| queue.submit(inquiry.after(latest), TaskOptions::default());
+    let mut submit = |inquiry: Request| {
+        queue.submit_from(Source::origin("console"), inquiry.after(latest), TaskOptions::default())
+    };
     let clauses: Vec<_> =
         clauses.map(|(words, inquiry)| (words, inquiry.map(&mut submit))).collect();
     pending(move |_| {

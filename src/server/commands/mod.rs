@@ -8,23 +8,22 @@ mod saves;
 mod schematic;
 mod stratum;
 mod timings;
+mod top;
 mod words;
 
 use std::str::FromStr;
 use std::time::Duration;
 
 use super::Server;
+use super::reply::{Output, Reply};
 use crate::world::Cell;
 
-pub(crate) type Output = Result<String, String>;
-/// Takes a command's output. It must not block.
-pub(crate) type Reply = Box<dyn FnOnce(Output) + Send>;
-/// Is asked once a tick, until it has the command's output.
+/// A command that is not finished. It is called once a tick, until it returns the output.
 type Pending = Box<dyn FnMut(&mut Server) -> Option<Output> + Send>;
 
 pub(crate) const MAX_LINE_BYTES: usize = 4096;
 /// How long a command may wait for a search or a chunk.
-const PATIENCE: Duration = Duration::from_secs(30);
+const TIMEOUT: Duration = Duration::from_secs(30);
 
 struct Command {
     /// Its words in lower case, then its arguments in capitals; optional ones in brackets.
@@ -35,7 +34,7 @@ struct Command {
 }
 
 enum Action {
-    /// Gets as many arguments as its usage allows.
+    /// Replies at once. Every action gets only a number of arguments that its usage allows.
     Now(fn(&mut Server, &[&str]) -> Output),
     /// Replies from another thread.
     Later(fn(&mut Server, &[&str], Reply)),
@@ -84,15 +83,15 @@ fn registry() -> impl Iterator<Item = &'static Command> {
     .flatten()
 }
 
-/// Whether scripts are denied a name. They may take that of any other command, so that a new
-/// command here never breaks a mod.
+/// Whether a command name is reserved. A script may override any other built-in command, so that
+/// adding one here never breaks a mod that has the same name.
 pub(crate) fn is_built_in_command(name: &str) -> bool {
     ["help", "mods", "stop", "stratum", "entity", "getblock", "setblock", "fill"].contains(&name)
 }
 
 fn mods(server: &mut Server, _: &[&str]) -> Output {
     let lines = server.simulation.content.report.mods.iter().map(|report| {
-        match server.plugins.iter().find_map(|plugin| plugin.trouble(&report.modid)) {
+        match server.trouble(&report.modid) {
             Some(trouble) => format!("{report}; stopped: {trouble}"),
             None => report.to_string(),
         }
@@ -114,10 +113,12 @@ impl Command {
             .then_some(arguments)
     }
 
+    /// Whether it accepts this many arguments.
     fn takes(&self, count: usize) -> bool {
         let listed = self.usage.split(' ').count() - self.name().count();
-        count >= listed - self.usage.matches('[').count()
-            && (count <= listed || self.usage.contains("..."))
+        let required = listed - self.usage.matches('[').count();
+        let takes_any_more = self.usage.contains("...");
+        count >= required && (count <= listed || takes_any_more)
     }
 }
 
@@ -139,11 +140,11 @@ impl Server {
     }
 }
 
-pub(super) fn run(server: &mut Server, line: &str, reply: Reply) {
+fn run(server: &mut Server, line: &str, reply: Reply) {
     if line.len() > MAX_LINE_BYTES {
         return reply(Err(format!("the line is longer than the limit of {MAX_LINE_BYTES} bytes")));
     }
-    // A plug-in reads quotes in its own way.
+    // Plug-ins get the words with their quotes, since scripts may parse those themselves.
     let joined = line.split(',').map(str::trim).collect::<Vec<_>>().join(",");
     let plain: Vec<_> = joined.trim_start_matches('/').split_whitespace().collect();
     let mut plugins = server.plugins.iter_mut();
@@ -156,41 +157,57 @@ pub(super) fn run(server: &mut Server, line: &str, reply: Reply) {
     let Some((command, arguments)) =
         registry().find_map(|command| Some((command, command.arguments(&words)?)))
     else {
-        let first = words.first().copied().unwrap_or_default();
-        let related = help(registry().filter(|command| {
-            command.name().next().is_some_and(|own| own.eq_ignore_ascii_case(first))
-        }));
-        let hint = if related.is_empty() {
-            "/help lists them all".into()
-        } else {
-            format!("these begin alike:\n{related}")
-        };
-        return reply(Err(format!("there is no command /{:.60}; {hint}", words.join(" "))));
+        return reply(Err(unknown_command(server, &words)));
     };
     if !command.takes(arguments.len()) {
         return reply(Err(format!("usage: /{}", command.usage)));
     }
-    // The land under the cells that it names is loaded first.
+    // A command that names cells runs once the land under them is loaded.
     let cells: Vec<Cell> = arguments.iter().filter_map(|word| word.parse().ok()).collect();
     if cells.is_empty() {
         return perform(server, command, arguments, reply);
     }
-    let land = match server.simulation.stage.load_cells(cells) {
+    let land = match server.simulation.level.load_cells(cells) {
         Ok(land) => land,
         Err(error) => return reply(Err(error)),
     };
     let arguments: Vec<String> = arguments.iter().copied().map(String::from).collect();
     server.when(
-        PATIENCE,
+        TIMEOUT,
         move |_| land.has_blocks().then_some(()),
         move |server, loaded| {
             let arguments: Vec<_> = arguments.iter().map(String::as_str).collect();
             match loaded {
                 Some(()) => perform(server, command, &arguments, reply),
-                None => reply(Err(format!("the land there did not load within {PATIENCE:?}"))),
+                None => reply(Err(format!("the land there did not load within {TIMEOUT:?}"))),
             }
         },
     );
+}
+
+fn unknown_command(server: &Server, words: &[&str]) -> String {
+    let first = words.first().copied().unwrap_or_default();
+    let trouble = |modid: &str| {
+        let cause = server.trouble(modid)?;
+        Some(format!("the script of {modid} has stopped: {cause}"))
+    };
+    let owner = server.plugins.iter().find_map(|plugin| plugin.lost_command(first));
+    if let Some(trouble) = owner.and_then(trouble) {
+        return format!("/{first} cannot run, because {trouble}");
+    }
+    let related = help(registry().filter(|command| {
+        command.name().next().is_some_and(|own| own.eq_ignore_ascii_case(first))
+    }));
+    let hint = if related.is_empty() {
+        // A script that fails early has not yet said which commands it has.
+        let mods = server.simulation.content.report.mods.iter();
+        let stopped = mods.filter_map(|report| trouble(&report.modid));
+        let notes: String = stopped.map(|trouble| format!(". Note that {trouble}")).collect();
+        format!("/help lists them all{notes}")
+    } else {
+        format!("these begin alike:\n{related}")
+    };
+    format!("there is no command /{:.60}; {hint}", words.join(" "))
 }
 
 fn perform(server: &mut Server, command: &Command, arguments: &[&str], reply: Reply) {
@@ -205,7 +222,7 @@ fn perform(server: &mut Server, command: &Command, arguments: &[&str], reply: Re
 }
 
 fn reply_when_ready(server: &mut Server, poll: Pending, reply: Reply) {
-    server.when(PATIENCE, poll, |_, output| {
-        reply(output.unwrap_or_else(|| Err(format!("no answer came within {PATIENCE:?}"))));
+    server.when(TIMEOUT, poll, |_, output| {
+        reply(output.unwrap_or_else(|| Err(format!("no answer came within {TIMEOUT:?}"))));
     });
 }

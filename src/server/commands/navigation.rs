@@ -16,7 +16,7 @@ pub(super) const COMMANDS: &[Command] = &[
         usage: "link remove NAME",
         about: "remove a link",
         action: Action::Now(|server, words| {
-            let removed = server.simulation.stage.map.remove_link(words[0]).is_some();
+            let removed = server.simulation.level.map.remove_link(words[0]).is_some();
             tell_removal(server, "link", words[0], removed)
         }),
     },
@@ -30,7 +30,7 @@ pub(super) const COMMANDS: &[Command] = &[
         usage: "region remove NAME",
         about: "remove a region",
         action: Action::Now(|server, words| {
-            let removed = server.simulation.stage.map.remove_region(words[0]).is_some();
+            let removed = server.simulation.level.map.remove_region(words[0]).is_some();
             tell_removal(server, "region", words[0], removed)
         }),
     },
@@ -71,7 +71,7 @@ fn add_link(server: &mut Server, words: &[&str]) -> Output {
     }
     let link = options.between(parse(words[1])?, parse(words[2])?)?;
     let line = describe_placed_link(server, words[0], &link);
-    server.simulation.stage.map.set_link(words[0], link).map_err(|error| error.to_string())?;
+    server.simulation.level.map.set_link(words[0], link).map_err(|error| error.to_string())?;
     Ok(format!("Set the link {line}{}", remark(server, words[0])))
 }
 
@@ -92,7 +92,7 @@ fn add_region(server: &mut Server, words: &[&str]) -> Output {
     }
     let region = options.between(parse(words[1])?, parse(words[2])?)?;
     let line = describe_region(words[0], &region);
-    server.simulation.stage.map.set_region(words[0], region).map_err(|error| error.to_string())?;
+    server.simulation.level.map.set_region(words[0], region).map_err(|error| error.to_string())?;
     Ok(format!("Set the region {line}{}", remark(server, words[0])))
 }
 
@@ -114,18 +114,21 @@ fn describe_layers(layers: &[String]) -> String {
 }
 
 fn describe_link(name: &str, link: &Link) -> String {
-    let ((from, to), way) = (link.ends(), if link.is_two_way() { "<->" } else { "->" });
-    let (kind, cost) = (link_kind_name(link), (link.cost() * 100.0).round() / 100.0);
+    let (from, to) = link.ends();
+    let way = if link.is_two_way() { "<->" } else { "->" };
+    let kind = link_kind_name(link);
+    let cost = (link.cost() * 100.0).round() / 100.0;
     format!("{name}: {kind} {from} {way} {to}, cost {cost}{}", describe_layers(link.layers()))
 }
 
 fn describe_placed_link(server: &Server, name: &str, link: &Link) -> String {
-    let buried = buried_end(link, server.simulation.stage.world.blocks());
+    let buried = buried_end(link, server.simulation.level.world.blocks());
     describe_link(name, link) + &buried.map(|words| format!("; {words}")).unwrap_or_default()
 }
 
 fn describe_region(name: &str, region: &Region) -> String {
-    let ((min, max), enter, travel) = (region.bounds(), region.enter_cost(), region.travel_cost());
+    let (min, max) = region.bounds();
+    let (enter, travel) = (region.enter_cost(), region.travel_cost());
     let layers = describe_layers(region.layers());
     format!("{name}: {min} to {max}, enter cost {enter}, travel cost {travel}{layers}")
 }
@@ -136,19 +139,19 @@ fn listing(sort: &str, lines: impl Iterator<Item = String>) -> Output {
 }
 
 fn list_links(server: &mut Server, _: &[&str]) -> Output {
-    let links = server.simulation.stage.map.links();
+    let links = server.simulation.level.map.links();
     listing("links", links.map(|(name, link)| describe_placed_link(server, name, link)))
 }
 
 fn list_regions(server: &mut Server, _: &[&str]) -> Output {
-    let regions = server.simulation.stage.map.regions();
+    let regions = server.simulation.level.map.regions();
     listing("regions", regions.map(|(name, region)| describe_region(name, region)))
 }
 
 fn update(server: &mut Server, _: &[&str]) -> Result<Pending, String> {
-    let edit = server.simulation.stage.map.latest_edit();
+    let edit = server.simulation.level.map.latest_edit();
     pending(move |server| {
-        let iteration = server.simulation.stage.map.pin();
+        let iteration = server.simulation.level.map.pin();
         iteration.holds(edit).then(|| Ok(format!("Iteration {} holds every edit", iteration.id())))
     })
 }

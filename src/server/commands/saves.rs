@@ -6,11 +6,11 @@ pub(super) const COMMANDS: &[Command] = &[
     Command {
         usage: "save",
         about: "save the world now",
-        action: Action::Later(|server, _, reply| server.simulation.save(reply)),
+        action: Action::Later(|server, _, reply| server.simulation.streamer.saver.save(reply)),
     },
     Command {
         usage: "backup",
         about: "save, and copy the save to the Backups folder",
-        action: Action::Later(|server, _, reply| server.simulation.back_up(reply)),
+        action: Action::Later(|server, _, reply| server.simulation.streamer.saver.back_up(reply)),
     },
 ];

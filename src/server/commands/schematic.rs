@@ -7,60 +7,63 @@ use std::thread;
 use std::time::Duration;
 
 use super::blocks::{cell_in_world, check_box};
-use super::{Action, Command, Output, PATIENCE, Reply};
+use super::{Action, Command, Output, Reply, TIMEOUT};
+use crate::formats::Building;
 use crate::server::Server;
-use crate::world::{Building, Cell};
+use crate::world::Cell;
 
 const CELLS_PER_TICK: usize = 1 << 14;
-/// Each holds its file in memory.
+/// How many schematics may be under way. Each is held in memory.
 const MAX_AT_ONCE: usize = 4;
 /// Once begun, a building is finished, however slow the ticks are.
 const NO_DEADLINE: Duration = Duration::from_secs(1 << 30);
 
 pub(super) const COMMANDS: &[Command] = &[Command {
     usage: "schematic place FILE X,Y,Z",
-    about: "build a Vintage Story or Sponge schematic, with its lowest corner in a cell",
+    about: "build a Vintage Story or Minecraft schematic, with its lowest corner in a cell",
     action: Action::Later(place),
 }];
 
 static UNDER_WAY: AtomicUsize = AtomicUsize::new(0);
 
-/// One of the [`MAX_AT_ONCE`] places.
-struct Turn;
+/// Counts a job toward [`MAX_AT_ONCE`] for as long as it lives.
+struct JobPermit;
 
-impl Turn {
+impl JobPermit {
     fn take() -> Result<Self, String> {
-        let (turn, others) = (Self, UNDER_WAY.fetch_add(1, Ordering::Relaxed));
+        let others = UNDER_WAY.fetch_add(1, Ordering::Relaxed);
+        // If it is refused, dropping it takes the count back.
+        let permit = Self;
         let busy = || format!("{MAX_AT_ONCE} schematics are being placed, which is the limit");
-        (others < MAX_AT_ONCE).then_some(turn).ok_or_else(busy)
+        (others < MAX_AT_ONCE).then_some(permit).ok_or_else(busy)
     }
 }
 
-impl Drop for Turn {
+impl Drop for JobPermit {
     fn drop(&mut self) {
         UNDER_WAY.fetch_sub(1, Ordering::Relaxed);
     }
 }
 
-struct Order {
+struct BuildJob {
     file: PathBuf,
     corner: Cell,
     building: Building,
-    _turn: Turn,
+    _permit: JobPermit,
 }
 
 fn place(server: &mut Server, arguments: &[&str], reply: Reply) {
-    let order = match start_reading(server, arguments) {
-        Ok(order) => order,
+    let job = match start_reading(server, arguments) {
+        Ok(job) => job,
         Err(error) => return reply(Err(error)),
     };
-    let has_read = move |_: &mut Server| match order.try_recv() {
+    let has_read = move |_: &mut Server| match job.try_recv() {
         Err(TryRecvError::Empty) => None,
         read => Some(read.unwrap_or_else(|_| Err("the file's reader failed".into()))),
     };
-    server.when(PATIENCE, has_read, |server, order| {
-        match order.unwrap_or_else(|| Err(format!("the file was not read within {PATIENCE:?}"))) {
-            Ok(order) => build(server, order, reply),
+    server.when(TIMEOUT, has_read, |server, job| {
+        match job.unwrap_or_else(|| Err(format!("the file was not read within {TIMEOUT:?}"))) {
+            Ok(job) => build(server, job, reply),
             Err(error) => reply(Err(error)),
         }
     });
@@ -69,23 +72,25 @@ fn place(server: &mut Server, arguments: &[&str], reply: Reply) {
 fn start_reading(
     server: &Server,
     arguments: &[&str],
-) -> Result<mpsc::Receiver<Result<Order, String>>, String> {
-    let (file, corner) = (PathBuf::from(arguments[0]), cell_in_world(server, arguments[1])?);
-    let (content, _turn) = (server.simulation.content.clone(), Turn::take()?);
-    let (sender, order) = mpsc::channel();
+) -> Result<mpsc::Receiver<Result<BuildJob, String>>, String> {
+    let file = PathBuf::from(arguments[0]);
+    let corner = cell_in_world(server, arguments[1])?;
+    let content = server.simulation.content.clone();
+    let _permit = JobPermit::take()?;
+    let (sender, job) = mpsc::channel();
     let read = move || {
         let building = Building::read(&file, &*content).map_err(|error| error.to_string());
-        sender.send(building.map(|building| Order { file, corner, building, _turn })).ok();
+        sender.send(building.map(|building| BuildJob { file, corner, building, _permit })).ok();
     };
     let spawned = thread::Builder::new().name("schematic-reader".into()).spawn(read);
-    spawned.map(|_| order).map_err(|error| format!("no thread could be started: {error}"))
+    spawned.map(|_| job).map_err(|error| format!("no thread could be started: {error}"))
 }
 
-fn build(server: &mut Server, order: Order, reply: Reply) {
-    let Order { file, corner, building, _turn } = order;
+fn build(server: &mut Server, job: BuildJob, reply: Reply) {
+    let BuildJob { file, corner, building, _permit } = job;
     let Building { size, cells, spares_solids, guesses } = building;
     let last = corner.offset(size.x - 1, size.y - 1, size.z - 1);
-    let land = match server.simulation.stage.load_area(corner, last) {
+    let land = match server.simulation.level.load_area(corner, last) {
         Ok(land) => land,
         Err(error) => return reply(Err(error)),
     };
@@ -93,9 +98,11 @@ fn build(server: &mut Server, order: Order, reply: Reply) {
         [] => String::new(),
         codes => format!(". Unknown blocks are taken for cubes: {}", codes.join(", ")),
     };
-    let (mut cells, mut changed) = (cells.into_iter(), None);
+    let mut cells = cells.into_iter();
+    // `None` until the first slice, before which the box is checked.
+    let mut changed = None;
     let build_slice = move |server: &mut Server| -> Option<Output> {
-        let _held_to_the_end = &_turn;
+        let _held_to_the_end = &_permit;
         if !land.has_blocks() {
             return None;
         } else if changed.is_none()
@@ -103,15 +110,15 @@ fn build(server: &mut Server, order: Order, reply: Reply) {
         {
             return Some(Err(format!("a building of size {size} does not fit: {error}")));
         }
-        let stage = &mut server.simulation.stage;
+        let level = &mut server.simulation.level;
         let is_spared = |cell| {
-            spares_solids && stage.world.block(cell).is_some_and(|old| old.shape().is_solid())
+            spares_solids && level.world.block(cell).is_some_and(|old| old.shape().is_solid())
         };
         let slice = cells.by_ref().take(CELLS_PER_TICK);
         let slice = slice.map(|(Cell { x, y, z }, block)| (corner.offset(x, y, z), block));
         let slice: Vec<_> = slice.filter(|(cell, _)| !is_spared(*cell)).collect();
         let changed = changed.get_or_insert(0);
-        *changed += stage.set_blocks(slice);
+        *changed += level.set_blocks(slice);
         let file = file.display();
         (cells.len() == 0).then(|| {
             Ok(format!("Placed {file} from {corner} to {last}; {changed} cells changed{remark}"))

@@ -1,10 +1,11 @@
 //! `/stratum`: the server's figures and its config.
 
 use super::timings::timings;
-use super::{Action, Command, Output, Reply};
-use crate::config::{Assignment, ReloadRequests};
-use crate::server::doctor::Examination;
-use crate::server::{Server, Status};
+use super::top::top;
+use super::{Action, Command, Output, Pending, Reply, pending};
+use crate::config::Assignment;
+use crate::server::Server;
+use crate::server::diagnostics::Stranded;
 
 pub(super) const COMMANDS: &[Command] = &[
     Command {
@@ -14,8 +15,13 @@ pub(super) const COMMANDS: &[Command] = &[
     },
     Command {
         usage: "stratum pathfinding",
-        about: "workers, queue and drops",
+        about: "workers, queue, outcomes and drops",
         action: Action::Now(pathfinding),
+    },
+    Command {
+        usage: "stratum top [mods|creatures|tasks|places|entities]",
+        about: "who asked for paths in the last minute",
+        action: Action::Now(top),
     },
     Command {
         usage: "stratum timings [reset]",
@@ -25,12 +31,12 @@ pub(super) const COMMANDS: &[Command] = &[
     Command {
         usage: "stratum health",
         about: "whether the tick keeps up",
-        action: Action::Now(|server, _| Ok(examine(server, &server.status()).health())),
+        action: Action::Now(|server, _| Ok(server.diagnose().health.text)),
     },
     Command {
         usage: "stratum doctor",
         about: "what is wrong, and which key to change",
-        action: Action::Now(doctor),
+        action: Action::Polled(doctor),
     },
     Command {
         usage: "stratum reload",
@@ -47,12 +53,23 @@ pub(super) const COMMANDS: &[Command] = &[
         about: "change a setting, here and in the file",
         action: Action::Later(|server, arguments, reply| {
             match Assignment::new(arguments[0], arguments[1]) {
+                Ok(assignment) if server.simulation.is_simulated() => {
+                    reply(Ok(set_for_this_run(server, &assignment)));
+                }
                 Ok(assignment) => reload(server, Some(assignment), reply),
                 Err(error) => reply(Err(error)),
             }
         }),
     },
 ];
+
+/// A simulation leaves its config file alone, so that the next run has the same inputs.
+fn set_for_this_run(server: &mut Server, assignment: &Assignment) -> String {
+    let mut config = server.simulation.config.clone();
+    assignment.apply_to(&mut config);
+    server.configure(config);
+    format!("Set {assignment} for this run")
+}
 
 fn reload(server: &Server, assignment: Option<Assignment>, reply: Reply) {
     match &server.reload {
@@ -61,35 +78,18 @@ fn reload(server: &Server, assignment: Option<Assignment>, reply: Reply) {
     }
 }
 
-fn examine<'a>(server: &'a Server, now: &'a Status) -> Examination<'a> {
-    Examination {
-        before: &server.history.older,
-        now,
-        config: &server.simulation.config,
-        tick_time: server.tick_time,
-        cores: server.cores,
-    }
-}
-
-fn doctor(server: &mut Server, _: &[&str]) -> Output {
-    let (status, report) = (server.status(), &server.simulation.content.report);
-    let examination = examine(server, &status);
-    let mut findings = examination.findings();
-    let refused = server.reload.as_ref().and_then(ReloadRequests::trouble);
-    findings.extend(refused.map(|error| format!("The config file is not in force: {error}")));
-    if let Some(first) = report.errors().next() {
-        let count = report.errors().count();
-        findings.push(format!(
-            "The mods have {count} errors, which `stratum-host check` lists. The first: {first}"
-        ));
-    }
-    for modid in report.mods.iter().map(|one| &one.modid) {
-        let trouble = server.plugins.iter().find_map(|plugin| plugin.trouble(modid));
-        findings.extend(trouble.map(|cause| format!("The script of {modid} has stopped: {cause}")));
-    }
-    findings.extend(server.checkups.iter().flat_map(|checkup| checkup()));
-    let lines: String = findings.iter().map(|finding| format!("\n- {finding}")).collect();
-    Ok(examination.health() + if lines.is_empty() { "\nNothing is wrong." } else { &lines })
+/// The reply waits for the searches that say what keeps creatures from their goals.
+fn doctor(server: &mut Server, _: &[&str]) -> Result<Pending, String> {
+    let report = server.diagnose();
+    let mut stranded = Stranded::find(&server.simulation);
+    stranded.inquire(&mut server.simulation);
+    pending(move |_| {
+        let stranded = stranded.findings()?;
+        let all = report.findings.iter().chain(&stranded);
+        let lines: String = all.map(|finding| format!("\n- {}", finding.text)).collect();
+        let lines = if lines.is_empty() { "\nNothing is wrong." } else { &lines };
+        Some(Ok(format!("{}{lines}", report.health.text)))
+    })
 }
 
 fn pathfinding(server: &mut Server, _: &[&str]) -> Output {

@@ -4,7 +4,8 @@
 /// spaces within one word.
 pub(super) fn split(line: &str) -> Vec<String> {
     let mut words: Vec<String> = Vec::new();
-    let (mut rest, mut after_comma) = (line.trim().trim_start_matches('/').trim_start(), false);
+    let mut rest = line.trim().trim_start_matches('/').trim_start();
+    let mut after_comma = false;
     while !rest.is_empty() {
         let quoted = rest.strip_prefix('"').and_then(|inside| inside.split_once('"'));
         let (word, after) =
@@ -15,7 +16,8 @@ pub(super) fn split(line: &str) -> Vec<String> {
             }
             _ => words.push(word.into()),
         }
-        (rest, after_comma) = (after.trim_start(), quoted.is_none() && word.ends_with(','));
+        rest = after.trim_start();
+        after_comma = quoted.is_none() && word.ends_with(',');
     }
     words
 }

@@ -4,17 +4,18 @@ use std::io::{self, Read, Write};
 use std::ptr;
 
 use indexmap::IndexSet;
+use prost::encoding::{decode_varint, encode_varint};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use crate::world::{Block, BlockCatalog, Cell, Chunk, MAX_HEIGHT, Section};
 
 const VOLUME: usize = 4096;
-/// Unpacked. A chunk that is chiselled all over takes a few megabytes.
+/// The limit for an unpacked chunk. One that is chiselled all over takes a few megabytes.
 const MAX_BYTES: u64 = 64 << 20;
 
 #[derive(Serialize, Deserialize)]
-struct Header {
+struct ChunkHeader {
     bottom: i32,
     sections: u32,
     palette: Vec<String>,
@@ -37,15 +38,12 @@ pub(super) fn encode(chunk: &Chunk) -> io::Result<Vec<u8>> {
         }
     }
     let (bottom, sections) = (chunk.bottom, chunk.sections.len() as u32);
-    let header = Header { bottom, sections, palette: palette.into_iter().collect() };
+    let header = ChunkHeader { bottom, sections, palette: palette.into_iter().collect() };
     let mut bytes = serde_json::to_vec(&header)?;
     bytes.push(b'\n');
-    for mut number in runs.into_iter().flat_map(|(index, length)| [index, length]) {
-        while number >= 128 {
-            bytes.push(number as u8 | 128);
-            number >>= 7;
-        }
-        bytes.push(number as u8);
+    for (index, length) in runs {
+        encode_varint(index as u64, &mut bytes);
+        encode_varint(length as u64, &mut bytes);
     }
     if bytes.len() as u64 >= MAX_BYTES {
         return Err(io::Error::other(too_large()));
@@ -61,14 +59,13 @@ fn too_large() -> String {
     format!("it is larger than the limit of {} MB", MAX_BYTES >> 20)
 }
 
-/// The error is the cause.
 pub(super) fn decode(packed: &[u8], catalog: &dyn BlockCatalog) -> Result<Chunk, String> {
     let bytes = unpack(packed).map_err(|error| error.to_string())?;
     if bytes.len() as u64 >= MAX_BYTES {
         return Err(too_large());
     }
     let end = bytes.iter().position(|byte| *byte == b'\n').ok_or("it has no header")?;
-    let Header { bottom, sections, palette } =
+    let ChunkHeader { bottom, sections, palette } =
         serde_json::from_slice(&bytes[..end]).map_err(|error| error.to_string())?;
     let top = i64::from(bottom) + i64::from(sections) * 16;
     if bottom % 16 != 0 || bottom < -MAX_HEIGHT || top > MAX_HEIGHT.into() {
@@ -78,7 +75,7 @@ pub(super) fn decode(packed: &[u8], catalog: &dyn BlockCatalog) -> Result<Chunk,
     }
     let palette: Vec<_> = palette.iter().map(|text| Block::from_recipe(text, catalog)).collect();
 
-    let mut rest = bytes[end + 1..].iter();
+    let mut rest = &bytes[end + 1..];
     let (mut block, mut left) = (Block::air(), 0);
     let mut stack = Vec::new();
     for _ in 0..sections {
@@ -86,7 +83,8 @@ pub(super) fn decode(packed: &[u8], catalog: &dyn BlockCatalog) -> Result<Chunk,
         while cells.len() < VOLUME {
             if left == 0 {
                 let run = number(&mut rest).zip(number(&mut rest)).ok_or("its cells end early")?;
-                (block, left) = (palette.get(run.0).ok_or("a cell has no block")?, run.1);
+                block = palette.get(run.0).ok_or("a cell has no block")?;
+                left = run.1;
             }
             let taken = left.min(VOLUME - cells.len());
             cells.resize(cells.len() + taken, block);
@@ -95,27 +93,21 @@ pub(super) fn decode(packed: &[u8], catalog: &dyn BlockCatalog) -> Result<Chunk,
         let at = |Cell { x, y, z }| cells[(z << 8 | x << 4 | y) as usize];
         stack.push(Section::from_fn(Cell::default(), at));
     }
-    if left > 0 || rest.len() > 0 {
+    if left > 0 || !rest.is_empty() {
         return Err("it has too many cells".into());
     }
     Ok(Chunk { bottom, sections: stack })
 }
 
-fn unpack(packed: &[u8]) -> io::Result<Vec<u8>> {
+/// It fails if the frame's own checksum is wrong.
+pub(super) fn unpack(packed: &[u8]) -> io::Result<Vec<u8>> {
     let (mut decoder, mut bytes) = (zstd::Decoder::with_buffer(packed)?, Vec::new());
     decoder.window_log_max(MAX_BYTES.ilog2())?;
     decoder.take(MAX_BYTES).read_to_end(&mut bytes)?;
     Ok(bytes)
 }
 
-/// An unsigned LEB128 of up to four bytes.
-fn number(bytes: &mut std::slice::Iter<u8>) -> Option<usize> {
-    let mut value = 0;
-    for (byte, shift) in bytes.take(4).zip((0..).step_by(7)) {
-        value |= usize::from(byte & 127) << shift;
-        if *byte < 128 {
-            return Some(value);
-        }
-    }
-    None
+/// The next unsigned LEB128.
+fn number(bytes: &mut &[u8]) -> Option<usize> {
+    decode_varint(bytes).ok()?.try_into().ok()
 }

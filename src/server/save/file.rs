@@ -1,55 +1,92 @@
-//! Opening a save: whether the file is one, whether it is free, and whose world it holds.
+//! Opening a save: whether the file is one, whether it is free and whole, and whose world it holds.
 //!
-//! A file that is not a save of a known format never reaches SQLite, which might leave a
-//! journal beside it, or roll one back into it.
+//! Once damage has been seen in a save, at the start or later, nothing is written to it.
 
+use std::cell::OnceCell;
 use std::fmt::Display;
 use std::fs::{self, File, TryLockError};
-use std::io::{self, Read};
+use std::io;
 use std::path::{Path, PathBuf};
 
-use rusqlite::{Connection, ErrorCode, OpenFlags, params};
+use rusqlite::{Connection, params};
 
-use super::Origin;
-use crate::json::InputError;
-use crate::world::store::SAVE_APPLICATION_ID as APPLICATION_ID;
-
-pub(in crate::server) const EXTENSION: &str = "stratum";
-const FORMAT_VERSION: u32 = 1;
-const SQLITE_HEADER_BYTES: u64 = 100;
+use super::database::{SaveFault, check_header, connect, is_damage, publish, with_suffix};
+use super::schema::{self, FORMAT_VERSION, WORLD};
+use super::verify::{newest_good_backup, verify};
+use super::{Origin, SaveError};
+use crate::input::InputError;
+use crate::worldgen::EmptyWorld;
 
 pub(in crate::server) struct SaveFile {
     pub(super) database: Connection,
     pub(super) path: PathBuf,
+    pub(super) backup_folder: PathBuf,
     /// The game's time in the last snapshot that the file is known to hold.
     pub(super) written_ms: i64,
+    /// The first damage that has been seen since it was opened, with the advice on it.
+    pub(super) damage: OnceCell<InputError>,
     /// The system frees the lock however the process ends.
     _lock: File,
 }
 
 impl SaveFile {
-    /// Opens a save, or makes one for `origin`.
-    pub(in crate::server) fn open(path: &Path, origin: &Origin) -> Result<Self, InputError> {
-        let error = |cause: String| InputError::new(path.display(), cause);
-        check_header(path).map_err(error)?;
-        let (real, lock) = lock(path).map_err(error)?;
-        let unopened = |cause: rusqlite::Error| match cause.sqlite_error_code() {
-            Some(ErrorCode::DatabaseCorrupt) => {
-                error(format!("is damaged or cut off ({cause}). Copy a backup over it"))
-            }
-            _ => error(format!("cannot be opened: {cause}")),
-        };
-        let mut database = connect(&real).map_err(unopened)?;
-        match database.pragma_query_value(None, "user_version", |row| row.get(0)) {
-            Ok(0) => {
-                create(&mut database, origin).map_err(unopened)?;
-                log::info!("Began a new save, {}", path.display());
-            }
-            version => check_version(version.map_err(unopened)?).map_err(error)?,
+    /// Opens a save and checks all of it, or makes one for `origin`. An older one must then be
+    /// [upgraded](Self::upgrade).
+    pub(in crate::server) fn open(
+        path: &Path,
+        origin: &Origin,
+        backup_folder: &Path,
+    ) -> Result<Self, InputError> {
+        let refuse = |fault: SaveFault| refusal(path, &fault, backup_folder);
+        if path.is_file() {
+            check_header(path).map_err(refuse)?;
+        } else if path.exists() {
+            return Err(InputError::new(path.display(), "is not a file, so it cannot be a save"));
         }
+        let (real, lock) = lock(path).map_err(|cause| InputError::new(path.display(), cause))?;
+        if !real.exists() {
+            create(&real, origin).map_err(|cause| {
+                InputError::new(path.display(), format!("cannot be written: {cause}"))
+            })?;
+            log::info!("Began a new save, {}", path.display());
+        }
+        let database = connect(&real).map_err(|error| refuse(error.into()))?;
+        verify(&database, &real).map_err(refuse)?;
         let clock = database.query_row("SELECT clock_ms FROM world", [], |row| row.get(0));
-        let written_ms = clock.map_err(unopened)?;
-        Ok(Self { database, path: path.to_owned(), written_ms, _lock: lock })
+        Ok(Self {
+            written_ms: clock.map_err(|error| refuse(error.into()))?,
+            database,
+            path: path.to_owned(),
+            backup_folder: backup_folder.to_owned(),
+            damage: OnceCell::new(),
+            _lock: lock,
+        })
+    }
+
+    /// Brings an older save to the current format, in one transaction. An older stratum-host cannot
+    /// read the result, so a backup is made first.
+    pub(in crate::server) fn upgrade(&mut self) -> Result<(), InputError> {
+        let version = schema::version(&self.database)
+            .map_err(|cause| self.unreadable("its version", cause))?;
+        if version == FORMAT_VERSION {
+            return Ok(());
+        }
+        match self.back_up(None, || {}) {
+            Ok(copy) => {
+                log::info!("The save as of format version {version} is kept as {}", copy.display())
+            }
+            Err(error) => log::warn!("{error}; the save is upgraded without a backup"),
+        }
+        let upgraded = self.database.transaction().and_then(|transaction| {
+            schema::upgrade(&transaction)?;
+            transaction.commit()
+        });
+        upgraded.map_err(|cause| {
+            let cause = format!("cannot be upgraded to format version {FORMAT_VERSION}, and was left as it is: {cause}");
+            InputError::new(self.path.display(), cause)
+        })?;
+        log::info!("Upgraded {} to format version {FORMAT_VERSION}", self.path.display());
+        Ok(())
     }
 
     pub(in crate::server) fn path(&self) -> &Path {
@@ -64,31 +101,83 @@ impl SaveFile {
                 let seed = row.get::<_, i64>(2)?.cast_unsigned();
                 Origin::Terrain { seed, size: row.get(3)?, generator: row.get(4)? }
             } else {
-                Origin::File { format, name: row.get(1)? }
+                let name: String = row.get(1)?;
+                match name.parse() {
+                    Ok(heights) if format == EmptyWorld::FORMAT => Origin::Empty(heights),
+                    _ => Origin::File { format, name },
+                }
             })
         });
-        origin.map_err(|cause| self.damaged("the world's source", cause))
+        origin.map_err(|cause| self.unreadable("the world's source", cause))
     }
 
-    pub(super) fn damaged(&self, what: impl Display, cause: impl Display) -> InputError {
-        InputError::new(self.path.display(), format!("{what} cannot be read: {cause}"))
+    pub(in crate::server) fn is_damaged(&self) -> bool {
+        self.damage.get().is_some()
+    }
+
+    /// The error for a failed read. Unless the cause is a lock or the disk, the save is damaged.
+    pub(super) fn unreadable(&self, what: impl Display, cause: impl Into<SaveError>) -> InputError {
+        let cause = cause.into();
+        let text = format!("{what} cannot be read: {cause}");
+        match cause.downcast_ref().is_none_or(is_damage) {
+            true => self.note_damage(text),
+            false => InputError::new(self.path.display(), text),
+        }
+    }
+
+    /// Stops all further writing, and returns the error to show.
+    pub(super) fn note_damage(&self, cause: String) -> InputError {
+        let fault = SaveFault::Damaged(cause);
+        match self.damage.get() {
+            Some(_) => InputError::new(self.path.display(), fault),
+            None => {
+                self.damage.get_or_init(|| refusal(&self.path, &fault, &self.backup_folder)).clone()
+            }
+        }
     }
 }
 
-/// A rollback journal keeps the save one file between saves, on any file system. `EXTRA` also
-/// syncs the journal's removal, which is the moment of the commit.
-pub(super) fn connect(absolute: &Path) -> rusqlite::Result<Connection> {
-    let flags = OpenFlags::default().difference(OpenFlags::SQLITE_OPEN_URI);
-    let database = Connection::open_with_flags(absolute, flags)?;
-    database.execute_batch("PRAGMA trusted_schema = OFF; PRAGMA synchronous = EXTRA;")?;
-    Ok(database)
+/// The error for a save that cannot be used, with what the operator can do about it.
+fn refusal(path: &Path, fault: &SaveFault, backup_folder: &Path) -> InputError {
+    let backup = || newest_good_backup(path, backup_folder);
+    let salvage = format!(
+        "`stratum-host world salvage {} NEW` copies what can still be read",
+        path.display()
+    );
+    let advice = match fault {
+        SaveFault::Damaged(_) => match backup() {
+            Some(backup) => format!(
+                ". The newest good backup is {}: with the server stopped, copy that over it. Or {salvage}",
+                backup.display()
+            ),
+            None => format!(
+                ". It has no good backup in {}. {salvage}, and moving the file away starts a new world",
+                backup_folder.display()
+            ),
+        },
+        // Damage to the header looks like either of these.
+        SaveFault::Foreign | SaveFault::Newer(_) => backup()
+            .map(|backup| {
+                format!(". If it is damaged, the newest good backup is {}", backup.display())
+            })
+            .unwrap_or_default(),
+        SaveFault::Unavailable(_) => String::new(),
+    };
+    InputError::new(path.display(), format!("{fault}{advice}"))
 }
 
-fn create(database: &mut Connection, origin: &Origin) -> rusqlite::Result<()> {
+/// The file gets its name only when it is whole. So a crash never leaves an empty save, and an
+/// empty one is always damage.
+fn create(path: &Path, origin: &Origin) -> Result<(), SaveError> {
+    let partial = with_suffix(path, ".partial");
+    // A journal that a deleted save has left behind would be rolled back into the new one.
+    for stale in [with_suffix(path, "-journal"), with_suffix(&partial, "-journal")] {
+        fs::remove_file(stale).ok();
+    }
+    File::create(&partial)?;
+    let mut database = connect(&partial)?;
     let transaction = database.transaction()?;
-    transaction.pragma_update(None, "application_id", i32::from_be_bytes(APPLICATION_ID))?;
-    transaction.pragma_update(None, "user_version", FORMAT_VERSION)?;
-    transaction.execute_batch(include_str!("schema.sql"))?;
+    schema::create(&transaction, FORMAT_VERSION)?;
     match origin {
         Origin::Terrain { seed, size, generator } => transaction.execute(
             "INSERT INTO world (source, seed, size, generator) VALUES ('terrain', ?, ?, ?)",
@@ -97,47 +186,26 @@ fn create(database: &mut Connection, origin: &Origin) -> rusqlite::Result<()> {
         Origin::File { format, name } => {
             transaction.execute("INSERT INTO world (source, name) VALUES (?, ?)", [format, name])
         }
+        Origin::Empty(heights) => transaction.execute(
+            "INSERT INTO world (source, name) VALUES (?, ?)",
+            [EmptyWorld::FORMAT, &heights.to_string()],
+        ),
     }?;
-    transaction.commit()
+    WORLD.seal(&transaction)?;
+    transaction.commit()?;
+    drop(database);
+    Ok(publish(&partial, path)?)
 }
 
-fn check_header(path: &Path) -> Result<(), String> {
-    let unread = |error: io::Error| format!("cannot be read: {error}");
-    match fs::metadata(path) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(()),
-        Ok(found) if !found.is_file() => return Err("is not a file, so it cannot be a save".into()),
-        other => other.map_err(unread)?,
-    };
-    let (file, mut header) = (File::open(path).map_err(unread)?, Vec::new());
-    file.take(SQLITE_HEADER_BYTES).read_to_end(&mut header).map_err(unread)?;
-    let word = |at: usize| header.get(at..)?.first_chunk::<4>().copied();
-    match (word(60), word(68)) {
-        _ if header.is_empty() => Ok(()),
-        (Some(version), Some(APPLICATION_ID)) if header.starts_with(b"SQLite format 3\0") => {
-            check_version(u32::from_be_bytes(version))
-        }
-        _ => Err("is not a stratum-host save, and was left as it is. Give --save another name; \
-                  a game's own world is opened with --world"
-            .into()),
+/// The path with its symbolic links followed, though the file itself may not exist yet.
+fn real_path(path: &Path) -> io::Result<PathBuf> {
+    match path.canonicalize() {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => match fs::read_link(path) {
+            Ok(target) => real_path(&path.with_file_name("").join(target)),
+            Err(_) => std::path::absolute(path),
+        },
+        found => found,
     }
-}
-
-fn check_version(version: u32) -> Result<(), String> {
-    match version {
-        FORMAT_VERSION => Ok(()),
-        0 => Err("is damaged: it has no format version".into()),
-        newer => Err(format!(
-            "has save format version {newer}, which is newer than version {FORMAT_VERSION}, the \
-             latest that this stratum-host reads. Use a newer stratum-host; the file was left \
-             as it is"
-        )),
-    }
-}
-
-pub(super) fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
-    let mut name = path.as_os_str().to_owned();
-    name.push(suffix);
-    name.into()
 }
 
 /// Locks a file beside the save's real path, and returns that path too. A lock on the save
@@ -146,7 +214,11 @@ fn lock(path: &Path) -> Result<(PathBuf, File), String> {
     let unwritten = |error: io::Error| format!("cannot be written: {error}");
     let open = |path: &Path| File::options().create(true).append(true).open(path);
     path.parent().map_or(Ok(()), fs::create_dir_all).map_err(unwritten)?;
-    let real = open(path).and_then(|_| path.canonicalize()).map_err(unwritten)?;
+    let real = real_path(path).map_err(unwritten)?;
+    // SQLite would open a read-only file without complaint, and fail only at the first save.
+    if real.exists() {
+        open(&real).map_err(unwritten)?;
+    }
     let file = open(&with_suffix(&real, ".lock")).map_err(unwritten)?;
     match file.try_lock() {
         Ok(()) => Ok((real, file)),

@@ -6,32 +6,44 @@
 
 mod backup;
 mod chunks;
+mod database;
 mod file;
+#[cfg(fuzzing)]
+pub(crate) mod fuzzing;
 mod overlays;
+mod salvage;
+mod schema;
 mod tables;
+mod verify;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-pub(super) use file::{EXTENSION, SaveFile};
+pub(super) use file::SaveFile;
+pub(crate) use salvage::salvage;
 use serde_json::Value;
 
-use super::streaming::Plot;
 use crate::entity::SavedEntity;
 use crate::nav::{Link, Region};
-use crate::world::Chunk;
+use crate::world::{Chunk, ChunkGroup, ChunkPos};
+use crate::worldgen::EmptyWorld;
+
+pub(super) const EXTENSION: &str = "stratum";
+
+type SaveError = Box<dyn std::error::Error>;
 
 /// What a save's unchanged chunks come from.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Origin {
     Terrain { seed: u64, size: u32, generator: u32 },
     File { format: String, name: String },
+    Empty(EmptyWorld),
 }
 
 /// An entity, with the part of the population that it counts toward.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Record {
+pub(super) struct EntityRecord {
     pub(super) entity: SavedEntity,
     pub(super) herd: Option<Arc<str>>,
 }
@@ -51,11 +63,13 @@ pub(super) struct Globals {
 #[derive(Default)]
 pub(super) struct Snapshot {
     pub(super) globals: Globals,
-    /// Those that have changed since the last save.
-    pub(super) chunks: Vec<([i32; 2], Chunk)>,
-    /// The plots whose entities `entities` replaces.
-    pub(super) plots: Vec<Plot>,
-    pub(super) entities: Vec<Record>,
+    /// The chunks that have changed since the last save.
+    pub(super) chunks: Vec<(ChunkPos, Chunk)>,
+    /// The chunks that the world no longer has.
+    pub(super) forgotten: Vec<ChunkPos>,
+    /// The groups whose entities `entities` replaces.
+    pub(super) groups: Vec<ChunkGroup>,
+    pub(super) entities: Vec<EntityRecord>,
     /// The server stops after this one, so it will give out no more ids.
     pub(super) is_last: bool,
 }

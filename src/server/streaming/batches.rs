@@ -1,72 +1,40 @@
-//! Hands loaded plots to the navigation map no faster than it builds them.
-//!
-//! An edit waits for the build that is under way, and then shares the next with a batch. So a
-//! batch is kept to what the builder does within a tick, whatever the land and the machine.
+//! Hands loaded groups to the navigation map in batches, and notes when searches can see them.
 
 use std::collections::VecDeque;
 
-use super::{Phase, Plot};
-use crate::nav::{Edit, NavMap};
-use crate::server::Simulation;
+use crate::nav::Edit;
+use crate::server::level::{Level, LoadState};
+use crate::world::ChunkGroup;
 
-/// One is being built while the next waits.
-const MAX_BATCHES: usize = 2;
-const MAX_PLOTS_PER_BATCH: usize = 4;
-/// A batch that is built within its own tick is swapped in by the next, and seen in the third.
-const PROMPT_TICKS: u64 = 2;
-/// So many prompt batches make the next one larger.
-const PROMPT_PER_STEP: usize = 8;
+/// Keeps the sync, which reads each group's sections on the tick thread, well under a millisecond.
+pub(super) const MAX_GROUPS_PER_BATCH: usize = 8;
 
+/// The groups that the map has been told of, with the edit that an iteration must hold for them.
 #[derive(Default)]
-pub(super) struct Batches {
-    underway: VecDeque<Batch>,
-    /// Rises by one with each prompt batch, and falls by a step with each late one.
-    credit: usize,
-}
-
-struct Batch {
-    plots: Vec<Plot>,
-    edit: Edit,
-    tick: u64,
-}
+pub(super) struct Batches(VecDeque<(Edit, Vec<ChunkGroup>)>);
 
 impl Batches {
-    pub(super) fn size(&self) -> usize {
-        1 + self.credit / PROMPT_PER_STEP
+    /// How many groups the map may be given now. One batch is being built while the next waits.
+    pub(super) fn room(&self) -> usize {
+        if self.0.len() < 2 { MAX_GROUPS_PER_BATCH } else { 0 }
     }
 
-    /// How many plots the map may be given now.
-    pub(super) fn room(&self, map: &NavMap) -> usize {
-        match self.underway.len() {
-            MAX_BATCHES.. => 0,
-            _ if map.use_async_iterations() => self.size(),
-            _ => 1,
+    pub(super) fn hand_to_map(&mut self, groups: Vec<ChunkGroup>, level: &mut Level) {
+        for &group in &groups {
+            let (min, max) = group.corners();
+            level.map.area_changed(min, max);
+            level.tracker.advance(group, LoadState::Mapping);
         }
-    }
-}
-
-impl Simulation {
-    pub(super) fn hand_to_map(&mut self, plots: Vec<Plot>) {
-        for &plot in &plots {
-            let (min, max) = plot.corners();
-            self.stage.map.area_changed(min, max);
-            self.stage.residence.advance(plot, Phase::Mapping);
-        }
-        if !plots.is_empty() {
-            let (edit, tick) = (self.stage.map.latest_edit(), self.streamer.ticks);
-            self.streamer.batches.underway.push_back(Batch { plots, edit, tick });
+        if !groups.is_empty() {
+            self.0.push_back((level.map.latest_edit(), groups));
         }
     }
 
-    pub(super) fn note_navigable(&mut self) {
-        let (stage, Batches { underway, credit }) = (&mut self.stage, &mut self.streamer.batches);
-        while let Some(batch) = underway.pop_front_if(|batch| stage.map.pin().holds(batch.edit)) {
-            batch.plots.iter().for_each(|plot| stage.residence.advance(*plot, Phase::Navigable));
-            *credit = if self.streamer.ticks - batch.tick <= PROMPT_TICKS {
-                (*credit + 1).min(MAX_PLOTS_PER_BATCH * PROMPT_PER_STEP - 1)
-            } else {
-                credit.saturating_sub(PROMPT_PER_STEP)
-            };
+    /// Marks as navigable the batches that the active iteration holds.
+    pub(super) fn collect_built(&mut self, level: &mut Level) {
+        while let Some((_, groups)) = self.0.pop_front_if(|(edit, _)| level.map.pin().holds(*edit))
+        {
+            groups.into_iter().for_each(|group| level.tracker.advance(group, LoadState::Navigable));
         }
     }
 }

@@ -1,96 +1,98 @@
-//! The creatures that are kept but do not live: their plot is not loaded, or their mod is gone.
+//! Dormant creatures: kept, but not in the world, because their land is unloaded or their mod is gone.
 //!
-//! From the moment a plot loads until a save that follows its unloading has committed, memory
-//! has the truth about its creatures, and the save's rows for it are passed over. So no
-//! creature is lost or doubled, whichever plots it has walked through since the last save.
+//! Once a group has loaded, its rows in the save are out of date, and are ignored until a save that
+//! began after its unloading has committed. So a creature that has walked from one group into
+//! another since the last save is neither lost nor doubled.
 
-use rustc_hash::FxHashMap;
+use std::sync::Arc;
 
-use super::Plot;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::context::StreamingContext;
 use crate::entity::SavedEntity;
-use crate::mods::Content;
-use crate::server::Simulation;
-use crate::server::save::Record;
-use crate::world::EntityId;
+use crate::server::save::EntityRecord;
+use crate::server::spawning::Population;
+use crate::world::{ChunkGroup, EntityId};
 
 #[derive(Default)]
-pub(super) struct Dormant {
-    plots: FxHashMap<Plot, Ward>,
+pub(in crate::server) struct Dormant {
+    /// The groups for which memory is more current than the save.
+    groups: FxHashMap<ChunkGroup, DormantGroup>,
     count: usize,
     /// How many snapshots have been taken.
     epoch: u64,
+    /// The creature codes that no mod defines, and that have drawn their warning.
+    warned_codes: FxHashSet<Arc<str>>,
 }
 
 #[derive(Default)]
-struct Ward {
-    records: Vec<Record>,
-    /// The epoch in which the plot was unloaded, unless it is loaded.
+struct DormantGroup {
+    records: Vec<EntityRecord>,
+    /// The epoch in which the group was unloaded, unless it is loaded.
     left: Option<u64>,
 }
 
 impl Dormant {
-    /// Takes in a plot that has loaded, and tells whether it is there for the first time.
-    pub(super) fn enter(&mut self, plot: Plot, saved: Option<Vec<Record>>) -> bool {
-        let is_new = saved.is_none() && !self.plots.contains_key(&plot);
-        let ward = self.plots.entry(plot).or_insert_with(|| {
+    /// Takes in a group that has loaded, and tells whether it is there for the first time.
+    pub(super) fn enter(&mut self, group: ChunkGroup, saved: Option<Vec<EntityRecord>>) -> bool {
+        let is_new = saved.is_none() && !self.groups.contains_key(&group);
+        let kept = self.groups.entry(group).or_insert_with(|| {
             let records = saved.unwrap_or_default();
             self.count += records.len();
-            Ward { records, left: None }
+            DormantGroup { records, left: None }
         });
-        ward.left = None;
+        kept.left = None;
         is_new
     }
 
-    pub(super) fn leave(&mut self, plot: Plot) {
-        self.plots.entry(plot).and_modify(|ward| ward.left = Some(self.epoch));
+    pub(super) fn leave(&mut self, group: ChunkGroup) {
+        self.groups.entry(group).and_modify(|kept| kept.left = Some(self.epoch));
     }
 
-    /// Forgets a plot that has no creatures.
-    pub(super) fn forget_if_empty(&mut self, plot: Plot) {
-        if self.plots.get(&plot).is_some_and(|ward| ward.records.is_empty()) {
-            self.plots.remove(&plot);
+    /// Forgets a group that has no creatures.
+    pub(super) fn forget_if_empty(&mut self, group: ChunkGroup) {
+        if self.groups.get(&group).is_some_and(|kept| kept.records.is_empty()) {
+            self.groups.remove(&group);
         }
     }
 
-    pub(super) fn snapshot(&mut self) -> (Vec<Plot>, impl Iterator<Item = Record>) {
+    /// The groups whose rows a save must replace, and their dormant creatures.
+    pub(super) fn snapshot(&mut self) -> (Vec<ChunkGroup>, impl Iterator<Item = EntityRecord>) {
         self.epoch += 1;
-        let records = self.plots.values().flat_map(|ward| &ward.records).cloned();
-        (self.plots.keys().copied().collect(), records)
+        let records = self.groups.values().flat_map(|kept| &kept.records).cloned();
+        (self.groups.keys().copied().collect(), records)
     }
 
-    /// Leaves to the save what the last snapshot has put there.
+    /// The last snapshot is durable: forgets the groups that were unloaded before it was taken.
     pub(super) fn committed(&mut self) {
-        self.plots.retain(|_, ward| ward.left.is_none_or(|left| left >= self.epoch));
-        self.count = self.plots.values().map(|ward| ward.records.len()).sum();
+        self.groups.retain(|_, kept| kept.left.is_none_or(|left| left >= self.epoch));
+        self.count = self.groups.values().map(|kept| kept.records.len()).sum();
     }
 
     pub(super) fn len(&self) -> usize {
         self.count
     }
-}
 
-impl Simulation {
     /// Keeps creatures that have been taken out of the world.
-    pub(super) fn lay_down(&mut self, creatures: Vec<SavedEntity>) {
-        let dormant = &mut self.streamer.dormant;
+    pub(super) fn keep(&mut self, creatures: Vec<SavedEntity>, population: &mut Population) {
         for entity in creatures {
-            let herd = self.population.leave(EntityId(entity.id));
-            if let Some(ward) = dormant.plots.get_mut(&Plot::of_chunk(entity.chunk())) {
-                ward.records.push(Record { entity, herd });
-                dormant.count += 1;
+            let herd = population.leave(EntityId(entity.id));
+            if let Some(kept) = self.groups.get_mut(&ChunkGroup::of_chunk(entity.chunk())) {
+                kept.records.push(EntityRecord { entity, herd });
+                self.count += 1;
             }
         }
     }
 
-    /// Brings back those of a loaded plot whose types a mod defines.
-    pub(super) fn wake(&mut self, plot: Plot) {
-        let (dormant, now) = (&mut self.streamer.dormant, self.clock.now());
-        let Some(ward) = dormant.plots.get_mut(&plot).filter(|ward| ward.left.is_none()) else {
+    /// Puts a loaded group's creatures back into the world, if a mod defines their types.
+    pub(super) fn wake(&mut self, group: ChunkGroup, context: &mut StreamingContext) {
+        let Some(kept) = self.groups.get_mut(&group).filter(|kept| kept.left.is_none()) else {
             return;
         };
-        ward.records.retain(|Record { entity, herd }| {
-            let Some(kind) = self.content.creature(&entity.code) else {
-                if self.streamer.unknown_creatures.insert(entity.code.clone()) {
+        let now = context.clock.now();
+        kept.records.retain(|EntityRecord { entity, herd }| {
+            let Some(kind) = context.content.creature(&entity.code) else {
+                if self.warned_codes.insert(entity.code.clone()) {
                     log::warn!(
                         "No mod defines {:.80}; its creatures are kept for one that does",
                         entity.code
@@ -98,31 +100,31 @@ impl Simulation {
                 }
                 return true;
             };
-            if !self.stage.entities.restore(entity, kind, now) {
+            if !context.level.entities.restore(entity, kind, now) {
                 log::warn!("The saved entity {} is unsound, and is left out", entity.id);
             } else if let Some(herd) = herd {
-                self.population.rejoin(EntityId(entity.id), herd);
+                context.spawning.population.rejoin(EntityId(entity.id), herd);
             }
-            dormant.count -= 1;
+            self.count -= 1;
             false
         });
     }
 
-    /// Before the mods change: keeps the creatures whose types will be gone.
-    pub(in crate::server) fn lay_down_orphans(&mut self, content: &Content) {
-        let mut orphans = self.stage.entities.snapshot();
-        orphans.retain(|entity| content.creature(&entity.code).is_none());
-        for orphan in &orphans {
-            self.stage.entities.remove(EntityId(orphan.id), &mut self.queue);
+    /// After a reload of the mods: makes dormant the creatures whose types are gone.
+    pub(in crate::server) fn take_undefined(&mut self, context: &mut StreamingContext) {
+        let mut undefined = context.level.entities.snapshot();
+        undefined.retain(|entity| context.content.creature(&entity.code).is_none());
+        for entity in &undefined {
+            context.level.entities.unload(EntityId(entity.id), context.queue);
         }
-        self.lay_down(orphans);
+        self.keep(undefined, &mut context.spawning.population);
     }
 
-    /// After the mods have changed.
-    pub(in crate::server) fn wake_orphans(&mut self) {
-        let wards = self.streamer.dormant.plots.iter().filter(|(_, ward)| !ward.records.is_empty());
-        let mut plots: Vec<_> = wards.map(|(plot, _)| *plot).collect();
-        plots.sort_unstable();
-        plots.into_iter().for_each(|plot| self.wake(plot));
+    /// After a reload of the mods: wakes the creatures whose types have come back.
+    pub(in crate::server) fn wake_all(&mut self, context: &mut StreamingContext) {
+        let occupied = self.groups.iter().filter(|(_, kept)| !kept.records.is_empty());
+        let mut groups: Vec<_> = occupied.map(|(group, _)| *group).collect();
+        groups.sort_unstable();
+        groups.into_iter().for_each(|group| self.wake(group, context));
     }
 }

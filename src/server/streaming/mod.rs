@@ -1,272 +1,260 @@
-//! Loads land around players, tended creatures and requests, unloads it behind them, and saves.
+//! Loads land around players and requests, unloads it behind them, and saves.
 //!
-//! A plot is read on the keeper's thread, put into the world by the tick, and handed to the
-//! navigation map a few plots at a tick, so that edits never wait behind a long build. A chunk
+//! A chunk group is read on the loader's thread, put into the world by the tick, and handed to the
+//! navigation map a few groups at a tick, so that edits never wait behind a long build. A chunk
 //! that has changed stays loaded until a save that holds the change has committed.
 
-mod arrivals;
 mod batches;
+mod context;
 mod dormant;
-mod keeper;
-mod plot;
-mod residence;
+mod groups;
+mod loader;
 mod saver;
+mod stats;
+mod uploads;
 
-use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
 use batches::Batches;
+pub(super) use context::StreamingContext;
 use dormant::Dormant;
-pub(super) use keeper::WorldIo;
-use keeper::{Done, Orders};
-pub(super) use plot::Plot;
-pub(crate) use residence::Hold;
-use residence::Phase;
-pub(super) use residence::Residence;
+pub(super) use loader::WorldIo;
+use loader::{LoaderChannel, LoaderResult};
 use rustc_hash::{FxHashMap, FxHashSet};
 use saver::Saver;
-use serde::Serialize;
+pub(crate) use stats::WorldStats;
 
-use super::Simulation;
-use super::save::SaveFile;
-use crate::threads::Percentiles;
+use super::level::{Level, LoadState};
+use super::save::{SaveFile, Snapshot};
+use crate::threads::AsyncServerSystem;
 use crate::world::store::ChunkStore;
-use crate::world::{Area, EntityId};
+use crate::world::{Area, ChunkGroup, EntityId};
+use crate::worldgen::EmptyWorld;
 
-/// A world of no more plots than this, 512 blocks a side, is never unloaded.
-const MAX_WHOLE_PLOTS: usize = 256;
-const TICKS_PER_SURVEY: u64 = 8;
-const MAX_PLOTS_ON_ORDER: usize = 32;
-const PLOTS_UNLOADED_PER_TICK: usize = 48;
-/// How far land stays loaded around a tended creature, and around the home of a world with
-/// players.
-const TENDED_DISTANCE: u32 = 64;
+/// A world of no more groups than this, 512 blocks a side, is never unloaded.
+const MAX_WHOLE_GROUPS: usize = 256;
+/// How often the wanted land is worked out anew.
+const TICKS_PER_UPDATE: u64 = 8;
+const MAX_OPEN_READS: usize = 32;
+const GROUPS_UNLOADED_PER_TICK: usize = 48;
+/// How far land stays loaded around the creatures that keep it so, and around the home of a world
+/// with players.
+const NEAR_DISTANCE: u32 = 64;
 
 pub(super) struct Streamer {
     store: Arc<dyn ChunkStore>,
-    orders: Orders,
-    plots_on_order: usize,
+    channel: LoaderChannel,
+    /// How many groups the loader has been asked for, and has not yet delivered.
+    open_reads: usize,
     batches: Batches,
-    /// What the last survey found unwanted since `idle_since`, the longest idle last.
-    idle: Vec<Plot>,
+    /// The groups that nobody has wanted since `idle_since`, the longest idle last.
+    idle: Vec<ChunkGroup>,
     idle_since: Duration,
-    dormant: Dormant,
-    saver: Saver,
+    pub(super) dormant: Dormant,
+    pub(super) saver: Saver,
     /// Spawned by a command or a script. With no player, land stays loaded around them.
-    pub(super) tended: FxHashSet<EntityId>,
-    unknown_creatures: FxHashSet<Arc<str>>,
+    pub(super) hand_spawned: FxHashSet<EntityId>,
     ticks: u64,
     loads: u64,
     unloads: u64,
 }
 
-/// `world` in the status JSON.
-#[derive(Clone, Debug, Default, Serialize)]
-pub(crate) struct WorldStats {
-    pub(crate) loaded_chunks: u64,
-    /// Those whose changes no save holds yet.
-    pub(crate) changed_chunks: usize,
-    /// Wanted, but not yet loaded and navigable.
-    pub(crate) pending_chunks: usize,
-    pub(crate) damaged_chunks: usize,
-    pub(crate) loads: u64,
-    pub(crate) unloads: u64,
-    /// Those in memory. A save may hold more.
-    pub(crate) dormant_entities: usize,
-    pub(crate) saves: u64,
-    pub(crate) failed_saves: u64,
-    pub(crate) save_ms: Percentiles,
-    /// Until a save succeeds again.
-    pub(crate) last_save_error: Option<String>,
-    /// How far each bot has flown, on average, with `--travel`.
-    pub(crate) travelled_blocks: f64,
-}
-
 impl Streamer {
-    pub(super) fn new(
-        store: Arc<dyn ChunkStore>,
-        save: Option<SaveFile>,
-        backup_folder: PathBuf,
-        now: Duration,
-    ) -> Self {
-        let mut saver = Saver::default();
-        (saver.has_save, saver.last_ended) = (save.is_some(), now);
+    pub(super) fn new(store: Arc<dyn ChunkStore>, save: Option<SaveFile>, now: Duration) -> Self {
         Self {
-            orders: Orders::new(store.clone(), save, backup_folder),
+            saver: Saver::new(save.is_some(), now),
+            channel: LoaderChannel::new(store.clone(), save),
             store,
-            saver,
-            plots_on_order: 0,
+            open_reads: 0,
             batches: Batches::default(),
             idle: Vec::new(),
             idle_since: Duration::ZERO,
             dormant: Dormant::default(),
-            tended: FxHashSet::default(),
-            unknown_creatures: FxHashSet::default(),
+            hand_spawned: FxHashSet::default(),
             ticks: 0,
             loads: 0,
             unloads: 0,
         }
     }
-}
 
-impl Simulation {
-    /// The background half of streaming and saving, for the owner to tick.
+    /// The background half of streaming and saving, for a thread to tick.
     pub(super) fn io(&self) -> WorldIo {
-        self.streamer.orders.io.clone()
+        self.channel.io.clone()
     }
 
     /// Before the first tick: reads an area, or all of a small world, and waits for that.
-    /// Returns the plots that have never been loaded before.
-    pub(super) fn load_at_start(&mut self, area: Area) -> Vec<Plot> {
-        let (bounds, residence) = (self.stage.area(), &mut self.stage.residence);
-        if Plot::over(bounds).nth(MAX_WHOLE_PLOTS).is_none()
-            || self.streamer.store.whole().is_some()
-        {
-            residence.hold_everything();
+    /// Returns the groups that have never been loaded before.
+    pub(super) fn load_at_start(
+        &mut self,
+        area: Area,
+        context: &mut StreamingContext,
+    ) -> Vec<ChunkGroup> {
+        let is_small = ChunkGroup::over(context.level.area()).nth(MAX_WHOLE_GROUPS).is_none();
+        let tracker = &mut context.level.tracker;
+        if is_small || self.store.whole().is_some() {
+            tracker.hold_everything();
         }
-        Plot::over(area).for_each(|plot| residence.want(plot, 0));
-        let plots = residence.next(Phase::Queued, usize::MAX);
-        let arrivals = self.streamer.orders.io.read_now(&plots, &self.content);
-        arrivals.into_iter().filter_map(|arrival| self.admit(arrival)).collect()
+        ChunkGroup::over(area).for_each(|group| tracker.want(group, 0));
+        let groups = tracker.next(LoadState::Queued, usize::MAX);
+        let loaded = self.channel.io.read_now(&groups, context.content);
+        loaded.into_iter().filter_map(|loaded| self.insert_group(loaded, context)).collect()
     }
 
-    /// Before the first tick: builds the map where there are entities. The rest streams in.
-    pub(super) fn map_at_start(&mut self) {
-        let stage = &self.stage;
-        let occupied = stage.entities.iter().map(|entity| Plot::at(entity.position()));
-        let occupied: FxHashSet<_> = occupied.chain([Plot::of(stage.home)]).collect();
-        let mut plots = stage.residence.next(Phase::Present, usize::MAX);
-        if self.streamer.store.whole().is_none() {
-            plots.retain(|plot| plot.around(32).any(|(near, _)| occupied.contains(&near)));
+    /// Before the first tick: builds the map where there are entities. The rest streams in,
+    /// unless the world has no source to stream from.
+    pub(super) fn map_at_start(&mut self, level: &mut Level) {
+        let starts_empty = self.store.format() == EmptyWorld::FORMAT;
+        let occupied = level.entities.iter().map(|entity| ChunkGroup::at(entity.position()));
+        let occupied: FxHashSet<_> = occupied.chain([ChunkGroup::of(level.home)]).collect();
+        let mut groups = level.tracker.next(LoadState::Present, usize::MAX);
+        if self.store.whole().is_none() && !starts_empty {
+            groups.retain(|group| group.around(32).any(|(near, _)| occupied.contains(&near)));
         }
-        self.hand_to_map(plots);
-        let map = &mut self.stage.map;
-        let in_background = map.use_async_iterations();
-        map.set_use_async_iterations(false);
-        map.sync(&self.stage.world);
-        map.set_use_async_iterations(in_background);
-        self.note_navigable();
-        self.stage.residence.update_holds();
+        self.batches.hand_to_map(groups, level);
+        level.map.force_update(&level.world);
+        self.batches.collect_built(level);
+        level.tracker.update_tickets();
+        if starts_empty {
+            level.accept_uploads();
+        }
     }
 
     /// One tick's share of loading and unloading.
-    pub(super) fn stream(&mut self) {
-        self.stage.residence.now = self.clock.now();
-        self.streamer.ticks += 1;
-        self.receive();
-        self.note_navigable();
-        let residence = &self.stage.residence;
-        if self.streamer.ticks.is_multiple_of(TICKS_PER_SURVEY)
-            && (residence.pending() > 0 || !residence.holds_everything())
-        {
-            self.survey();
+    pub(super) fn tick(&mut self, context: &mut StreamingContext) {
+        context.level.tracker.now = context.clock.now();
+        self.ticks += 1;
+        self.note_created_chunks(context.level);
+        self.receive(context);
+        self.batches.collect_built(context.level);
+
+        if !context.level.tracker.is_complete() && self.ticks.is_multiple_of(TICKS_PER_UPDATE) {
+            self.update_wanted(context);
+            self.update_idle(context);
         }
-        self.order_reads();
-        let room = self.streamer.batches.room(&self.stage.map);
-        self.hand_to_map(self.stage.residence.next(Phase::Present, room));
-        self.unload_some();
-        self.stage.residence.update_holds();
+        self.request_reads(context);
+
+        let room = self.batches.room();
+        let groups = context.level.tracker.next(LoadState::Present, room);
+        self.batches.hand_to_map(groups, context.level);
+        self.unload_some(context);
+        context.level.tracker.update_tickets();
     }
 
-    fn receive(&mut self) {
-        while let Ok(done) = self.streamer.orders.done.try_recv() {
-            match done {
-                Done::Saved(result) => self.end_save(result),
-                Done::Read(arrival) => {
-                    self.streamer.plots_on_order -= 1;
-                    self.admit(*arrival).into_iter().for_each(|new| self.populate(new));
+    /// Takes a snapshot and has it written, if the timer or a command asks for one.
+    pub(super) fn save_if_due(&mut self, context: &mut StreamingContext) {
+        if self.saver.is_due(context) {
+            let snapshot = self.saver.begin(&mut self.dormant, context);
+            self.channel.write(snapshot, self.saver.take_waiters());
+        }
+    }
+
+    /// Writes the last save on this thread. The loader's thread must have stopped.
+    pub(super) fn close(&mut self, context: &mut StreamingContext) -> Result<(), String> {
+        if !self.saver.has_save {
+            return Ok(());
+        }
+        let mut io = self.io();
+        while self.saver.writing.is_some() || !context.level.deferred.is_empty() {
+            self.request_reads(context);
+            io.on_separate_thread_tick();
+            self.receive(context);
+        }
+        let snapshot = Snapshot { is_last: true, ..self.saver.begin(&mut self.dormant, context) };
+        self.channel.write(snapshot, self.saver.take_waiters());
+        io.on_separate_thread_tick();
+        self.receive(context);
+        self.saver.error.clone().map_or(Ok(()), Err)
+    }
+
+    /// Takes all that the loader has finished.
+    fn receive(&mut self, context: &mut StreamingContext) {
+        while let Ok(result) = self.channel.results.try_recv() {
+            match result {
+                LoaderResult::Saved(outcome) => self.saver.end(outcome, &mut self.dormant, context),
+                LoaderResult::Read(loaded) => {
+                    self.open_reads -= 1;
+                    if let Some(new_group) = self.insert_group(*loaded, context) {
+                        self.populate(new_group, context);
+                    }
                 }
             }
         }
     }
 
-    fn order_reads(&mut self) {
-        let (residence, streamer) = (&mut self.stage.residence, &mut self.streamer);
-        for plot in residence.next(Phase::Queued, MAX_PLOTS_ON_ORDER - streamer.plots_on_order) {
-            residence.advance(plot, Phase::Reading);
-            streamer.orders.read(plot, &self.content);
-            streamer.plots_on_order += 1;
+    fn request_reads(&mut self, context: &mut StreamingContext) {
+        let tracker = &mut context.level.tracker;
+        for group in tracker.next(LoadState::Queued, MAX_OPEN_READS - self.open_reads) {
+            tracker.advance(group, LoadState::Reading);
+            self.channel.read(group, context.content);
+            self.open_reads += 1;
         }
     }
 
-    /// Finds out what is wanted, and what has not been for a while.
-    fn survey(&mut self) {
-        let (stage, streamer, settings) = (&mut self.stage, &mut self.streamer, &self.config.world);
-        let (entities, far) = (&stage.entities, settings.load_distance_blocks.max(1));
-        let alone = entities.players().is_empty();
-        streamer.tended.retain(|id| entities.get(*id).is_some());
-        let tended = streamer.tended.iter().copied().filter(|_| alone);
-        let tended = tended.chain(entities.ordered()).filter_map(|id| entities.get(id));
-        // In a crowd nearly all are active, and so stand on land that a player keeps loaded.
-        let covered = !alone && (1..=far).contains(&entities.settings.active_distance_blocks);
-        let asked_for = entities.iter().filter(|entity| {
-            !(covered && entity.active) && self.population.is_asked_for(entity.id)
-        });
-        let near = TENDED_DISTANCE.min(far);
+    /// Tells the tracker which land the players, the home and some creatures keep loaded.
+    fn update_wanted(&mut self, context: &mut StreamingContext) {
+        let Level { entities, tracker, deferred, home, .. } = &mut *context.level;
+        let far = context.settings.load_distance_blocks.max(1);
+        let near = NEAR_DISTANCE.min(far);
+        let has_players = !entities.players().is_empty();
 
-        // A later entry for the same plot reaches at least as far.
+        self.hand_spawned.retain(|id| entities.get(*id).is_some());
+        let hand_spawned = self.hand_spawned.iter().copied().filter(|_| !has_players);
+        let commanded = hand_spawned.chain(entities.ordered()).filter_map(|id| entities.get(id));
+        // An active creature is then within a player's load distance, which saves looking it up.
+        let active_are_covered =
+            has_players && (1..=far).contains(&entities.settings.active_distance_blocks);
+        let uncovered = entities.iter().filter(|entity| !(active_are_covered && entity.active));
+        let from_flags =
+            uncovered.filter(|entity| context.spawning.population.is_asked_for(entity.id));
+
+        // The distances rise from line to line, so overwriting an entry never shrinks its reach.
+        let creatures = commanded.chain(from_flags);
         let mut centres: FxHashMap<_, _> =
-            tended.chain(asked_for).map(|entity| (Plot::at(entity.position()), near)).collect();
-        centres.insert(Plot::of(stage.home), if alone { far } else { near });
-        centres.extend(entities.players().iter().map(|player| (Plot::at(*player), far)));
-        let wanted = centres.into_iter().flat_map(|(plot, distance)| plot.around(distance));
-        stage.residence.survey(wanted.chain(stage.deferred.plots().map(|plot| (plot, 0))));
+            creatures.map(|entity| (ChunkGroup::at(entity.position()), near)).collect();
+        centres.insert(ChunkGroup::of(*home), if has_players { near } else { far });
+        centres.extend(entities.players().iter().map(|player| (ChunkGroup::at(*player), far)));
 
-        let patience = Duration::from_secs(settings.unload_after_seconds.into());
-        streamer.idle_since = stage.residence.now.saturating_sub(patience);
-        let mut idle = stage.residence.idle(streamer.idle_since);
-        let all = idle.len();
-        idle.retain(|plot| !self.has_unsaved_changes(*plot));
-        (self.streamer.saver.plots_held_back, self.streamer.idle) = (all - idle.len(), idle);
+        let around_centres =
+            centres.into_iter().flat_map(|(group, distance)| group.around(distance));
+        tracker.rerank(around_centres.chain(deferred.groups().map(|group| (group, 0))));
     }
 
-    fn has_unsaved_changes(&self, plot: Plot) -> bool {
-        let sets = [Some(&self.stage.changed_chunks), self.streamer.saver.writing.as_ref()];
-        sets.into_iter().flatten().any(|set| plot.chunks().iter().any(|at| set.contains(at)))
+    /// Lists the groups that have been unwanted for long enough to unload.
+    fn update_idle(&mut self, context: &StreamingContext) {
+        let level = &*context.level;
+        let delay = Duration::from_secs(context.settings.unload_after_seconds.into());
+        self.idle_since = level.tracker.now.saturating_sub(delay);
+        let idle = level.tracker.idle(self.idle_since).into_iter();
+        let (unsaved, saved): (Vec<_>, _) =
+            idle.partition(|group| self.saver.has_unsaved_changes(*group, level));
+        self.saver.groups_held_back = unsaved.len();
+        self.idle = saved;
     }
 
-    fn unload_some(&mut self) {
-        // More than a batch, so that unloading never falls behind.
-        let (mut plots, mut unmapped, most) = (Vec::new(), 0, self.streamer.batches.size() + 1);
-        while plots.len() < PLOTS_UNLOADED_PER_TICK
-            && unmapped < most
-            && let Some(plot) = self.streamer.idle.pop()
+    fn unload_some(&mut self, context: &mut StreamingContext) {
+        // One more than is handed to the map in a tick, so that unloading never falls behind.
+        let most_mapped = batches::MAX_GROUPS_PER_BATCH + 1;
+        let (mut groups, mut mapped) = (Vec::new(), 0);
+        while groups.len() < GROUPS_UNLOADED_PER_TICK
+            && mapped < most_mapped
+            && let Some(group) = self.idle.pop()
         {
-            if self.stage.residence.is_idle(plot, self.streamer.idle_since)
-                && !self.has_unsaved_changes(plot)
-                && let Some(Phase::Present | Phase::Navigable) = self
-                    .stage
-                    .residence
-                    .remove(plot)
-                    .inspect(|phase| unmapped += usize::from(*phase == Phase::Navigable))
-            {
-                plots.push(plot);
+            let is_still_idle = context.level.tracker.is_idle(group, self.idle_since);
+            if !is_still_idle || self.saver.has_unsaved_changes(group, context.level) {
+                continue;
+            }
+            match context.level.tracker.remove(group) {
+                Some(LoadState::Navigable) => {
+                    mapped += 1;
+                    groups.push(group);
+                }
+                Some(LoadState::Present) => groups.push(group),
+                _ => {}
             }
         }
-        if !plots.is_empty() {
-            self.dismiss(&plots);
-        }
-    }
-
-    pub(crate) fn world_stats(&self) -> WorldStats {
-        let (stage, Streamer { saver, loads, unloads, dormant, .. }) =
-            (&self.stage, &self.streamer);
-        let writing =
-            saver.writing.iter().flatten().filter(|at| !stage.changed_chunks.contains(*at));
-        WorldStats {
-            loaded_chunks: loads - unloads,
-            changed_chunks: stage.changed_chunks.len() + writing.count(),
-            pending_chunks: stage.residence.pending() * 4,
-            damaged_chunks: stage.damaged.len(),
-            loads: *loads,
-            unloads: *unloads,
-            dormant_entities: dormant.len(),
-            saves: saver.saves,
-            failed_saves: saver.failures,
-            save_ms: saver.times.percentiles(),
-            last_save_error: saver.error.clone(),
-            travelled_blocks: self.travel.mean_distance(),
+        if !groups.is_empty() {
+            self.remove_groups(&groups, context);
         }
     }
 }

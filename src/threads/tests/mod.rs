@@ -1,11 +1,11 @@
 pub(crate) mod modelled;
-#[cfg(feature = "server")]
-pub(crate) mod stepped;
 
 use std::sync::mpsc::{Sender, channel};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::*;
+
+const DEADLINE: Duration = Duration::from_secs(60);
 
 struct Probe {
     events: Sender<String>,
@@ -33,12 +33,22 @@ fn a_thread_ticks_when_woken_survives_a_panic_and_is_disposed() {
     let (events, seen) = channel();
     let mut threads = ServerThreads::default();
     let handle = threads.add_thread("ai-pathfinding-12", Probe { events, panics: true }).unwrap();
-    assert_eq!(seen.recv().unwrap(), "tick on ai-pathfinding-12");
+    assert_eq!(seen.recv_timeout(DEADLINE).unwrap(), "tick on ai-pathfinding-12");
 
     handle.wake();
-    assert_eq!(seen.recv().unwrap(), "tick on ai-pathfinding-12");
+    assert_eq!(seen.recv_timeout(DEADLINE).unwrap(), "tick on ai-pathfinding-12");
 
     handle.remove();
-    assert_eq!(seen.recv().unwrap(), "disposed");
+    assert_eq!(seen.recv_timeout(DEADLINE).unwrap(), "disposed");
     assert_eq!((handle.ticks(), threads.running().count()), (2, 0));
+}
+
+/// Asks until the answer is yes. The deadline makes a fault fail the test, not hang it.
+#[track_caller]
+pub(crate) fn wait_until(mut is_done: impl FnMut() -> bool) {
+    let deadline = Instant::now() + DEADLINE;
+    while !is_done() {
+        assert!(Instant::now() < deadline, "what the test waits for never happened");
+        std::thread::yield_now();
+    }
 }

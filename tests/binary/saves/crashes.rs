@@ -8,7 +8,7 @@ use rand_pcg::Pcg64Mcg;
 use rand_pcg::rand_core::{Rng, SeedableRng};
 
 use super::{NOBODY, Site, stop};
-use crate::running::Running;
+use crate::running::{Running, eventually, exit_status};
 
 /// Each tick moves on a mark that stands in 36 chunks, in the script's data and in an entity's
 /// place. `/mark` tells it, if they all agree, as they do between any two ticks.
@@ -49,47 +49,51 @@ const MARKS: &str = "
 /// The mark that the server started with, and the one that it has reached since.
 #[track_caller]
 fn marks(server: &mut Running) -> (u64, u64) {
-    loop {
+    eventually(|| {
         let line = server.command("/mark", "Marks ");
         let [first, now] = [1, 2].map(|word| line.split(' ').nth(word).unwrap().parse().unwrap());
-        // Only a tick that found all in agreement moves it on.
-        if now > first {
-            return (first, now);
-        }
-    }
+        // The script moves the mark only after it has found the chunks, data and yak in agreement.
+        (now > first).then_some((first, now))
+    })
 }
 
 /// `STRATUM_HOST_KILLS=100` makes it the full check.
 #[test]
 fn a_killed_server_has_all_up_to_its_last_save_and_no_half_of_a_later_one() {
-    let kills = std::env::var("STRATUM_HOST_KILLS").map_or(6, |count| count.parse().unwrap());
+    let kills: u32 = std::env::var("STRATUM_HOST_KILLS").map_or(6, |count| count.parse().unwrap());
     let (site, mut random) = (Site::with_farm(MARKS), Pcg64Mcg::seed_from_u64(1));
-    let (journal, mut durable, mut interrupted) = (site.path("world.stratum-journal"), 0, 0);
-    for kill in 0..=kills {
+    // SQLite's journal exists exactly while a save is being written.
+    let journal = site.path("world.stratum-journal");
+    let (mut durable, mut interrupted) = (0, 0);
+    for kill in 0.. {
         let mut server = site.start(NOBODY);
         let (restored, reached) = marks(&mut server);
         assert!(restored >= durable, "kill {kill}: {durable} was saved, but {restored} is there");
-        if kill == kills {
+        if kill >= kills && interrupted >= kills.div_ceil(3) {
             break;
-        } else if kill % 3 > 0 {
+        }
+        assert!(kill < 5 * kills, "only {interrupted} of {kill} kills fell within a save");
+        if kill % 3 > 0 {
             server.command("/save", "World saved");
             durable = reached;
         }
 
+        // One that an earlier kill has left behind proves nothing about this kill.
+        let had_journal = journal.exists();
         let began = Instant::now();
         write!(server.child.stdin.as_ref().unwrap(), "{}", "/save\n".repeat(50)).unwrap();
         let mut micros = random.next_u64() % 100_000;
-        if kill % 2 == 0 {
+        if kill % 2 == 0 || kill >= kills {
             while !journal.exists() && began.elapsed() < Duration::from_secs(5) {
                 thread::sleep(Duration::from_micros(100));
             }
-            micros /= 5;
+            // Too few kills have hit so far, so those beyond the usual number come at once.
+            micros = if kill < kills { micros / 5 } else { 0 };
         }
         thread::sleep(Duration::from_micros(micros));
         drop(server);
-        interrupted += u32::from(journal.exists());
+        interrupted += u32::from(journal.exists() && !had_journal);
     }
-    println!("{interrupted} of {kills} kills fell within a transaction");
 }
 
 #[cfg(target_os = "linux")]
@@ -117,5 +121,5 @@ fn a_save_that_finds_no_room_is_reported_and_the_next_one_succeeds() {
     server.command("/getblock 1,250,1", "is game:rock-chalk");
     limit_files(&server, "20000");
     server.command("/stop", "since the last save is lost");
-    assert_eq!(server.child.wait().unwrap().code(), Some(1));
+    assert_eq!(exit_status(&mut server.child).code(), Some(1));
 }

@@ -1,93 +1,52 @@
-// The server's routes, and the token that its POSTs need.
+// The server's routes.
 
-import { find, part } from "./dom.js";
+/** A request that takes longer is given up, so that its connection is free for the next. */
+const READ_TIMEOUT_MS = 15_000;
+/** The server itself waits up to 30 seconds for land. */
+const WRITE_TIMEOUT_MS = 45_000;
 
-/**
- * @typedef {[number, number, number]} Point
- * @typedef {{code: string, width: number, player: boolean}} CreatureType
- * @typedef {{bounds: [...Point, ...Point], home: Point, creatures: CreatureType[], blocks: string[], mods: string[]}} World
- * @typedef {{id: number, code: string, position: Point, task: string, health: number, waypoints: Point[]}} Entity
- * @typedef {{entities: Entity[], why: string | null, revision: number, changed_tiles: [number, number][] | null}} Frame
- * @typedef {{
- *   seconds: number, ticks: number, entities: number, rss_mb: number,
- *   tick_ms: {p99: number},
- *   config: {Performance: {Pathfinding: Record<string, number | boolean>}},
- *   load: {name: string, busy_seconds: number}[],
- *   pathfinding: {searched: number, queued: number, latency_ms: {p50: number}, dropped: Record<string, number>},
- * }} Status
- */
+/** The server did not answer. */
+export class NoContact extends Error {}
 
-const KEY = "stratum-host-token";
-const dialog = find("token-dialog", HTMLDialogElement);
-
-/** @param {string | null} token */
-function keepToken(token) {
-  if (token) sessionStorage.setItem(KEY, token);
-  else sessionStorage.removeItem(KEY);
-  part("unlock").hidden = Boolean(token);
-}
-
-export const hasToken = () => sessionStorage.getItem(KEY) !== null;
-
-async function askForToken() {
-  dialog.showModal();
-  await new Promise((resolve) => dialog.addEventListener("close", resolve, { once: true }));
-}
+export class WrongToken extends Error {}
 
 /**
  * @param {string} route
  * @param {RequestInit} request
  */
 async function send(route, request) {
-  const token = sessionStorage.getItem(KEY);
-  const headers = token && request.method === "POST" ? { Authorization: `Bearer ${token}` } : undefined;
   // `origin` drops a user and a password from the address, which fetch would refuse.
   const url = new URL(`api/${route}`, location.origin + location.pathname);
-  const response = await fetch(url, { ...request, headers });
-  const answer = await response.json();
-  if (response.status === 401) {
-    keepToken(null);
-    throw new Error("That is not the server's token.");
-  }
-  if (!response.ok) throw new Error(answer.error);
+  const response = await fetch(url, request).catch(() => undefined);
+  const answer = await response?.json().catch(() => undefined);
+  if (!response || answer === undefined) throw new NoContact("The server did not answer.");
+  if (response.status === 401) throw new WrongToken("That is not the server's token.");
+  // The position is in the request's JSON, which the operator never sees.
+  if (!response.ok) throw new Error(String(answer.error).replace(/^body(:\d+)*: /, ""));
   return answer;
 }
 
 /**
  * @param {string} route
- * @param {Record<string, number | undefined>} query
+ * @param {Record<string, number | string | undefined>} query
  */
 export function get(route, query = {}) {
   const given = Object.entries(query).filter(([, value]) => value !== undefined);
-  return send(`${route}?${new URLSearchParams(given.map(([name, value]) => [name, String(value)]))}`, {});
+  const search = new URLSearchParams(given.map(([name, value]) => [name, String(value)]));
+  return send(`${route}?${search}`, { signal: AbortSignal.timeout(READ_TIMEOUT_MS) });
 }
 
 /**
+ * @param {string} token
  * @param {string} route
  * @param {unknown} body
+ * @param {AbortSignal[]} signals
  */
-export async function post(route, body) {
-  if (!hasToken()) await askForToken();
-  if (!hasToken()) throw new Error("That needs the token.");
-  return send(route, { method: "POST", body: JSON.stringify(body) });
+export function postWith(token, route, body, ...signals) {
+  return send(route, {
+    method: "POST",
+    headers: { Authorization: `Bearer ${token}` },
+    body: JSON.stringify(body),
+    signal: AbortSignal.any([AbortSignal.timeout(WRITE_TIMEOUT_MS), ...signals]),
+  });
 }
-
-/**
- * @param {string} line
- * @returns {Promise<string>}
- */
-export async function command(line) {
-  const { ok, output } = await post("command", { line });
-  if (!ok) throw new Error(output);
-  return output;
-}
-
-keepToken(sessionStorage.getItem(KEY));
-part("unlock").addEventListener("click", askForToken);
-part("token-form").addEventListener("submit", (event) => {
-  event.preventDefault();
-  const field = find("token", HTMLInputElement);
-  keepToken(field.value.trim().replace(/[^ -~]/g, ""));
-  field.value = "";
-  dialog.close();
-});

@@ -1,122 +1,96 @@
-// The last minute of the queue, the drops and each thread, from one status to the next.
+// The last minute of the queue, the tick and each thread, and the figures in the header.
 
-import { dot, freshContext, make, part, whole } from "./dom.js";
+import { Chart } from "./chart.js";
+import { ACCENT, BAD, BLUE, GOOD, VIOLET } from "./colours.js";
+import { amount, dot, make, part, setChildren, styled, whole } from "./dom.js";
 
-/** @typedef {import("./api.js").Status} Status */
+/** @import {Interval, Status} from "./types.js" */
 
-const SAMPLES = 60;
-const DROPS = { overflow: "#ff7a70", stale: "#ffc857", far: "#63b3ff", owner_gone: "#93a3b1" };
+/** Two statuses that lie farther apart than this say nothing of any one second between them. */
+const MAX_STEP_SECONDS = 3;
+const DRAW_MS = 1000;
 
-class Chart {
-  /** @type {number[][]} A value for each colour, the newest last. */
-  #samples = [];
-  #canvas = make("canvas");
-  #reading = make("output");
-
-  /**
-   * @param {string} title
-   * @param {string[]} colours
-   * @param {number} least The scale reaches at least this high.
-   */
-  constructor(title, colours, least) {
-    this.colours = colours;
-    this.least = least;
-    this.element = Object.assign(make("div", make("span", title), this.#reading, this.#canvas), { className: "chart" });
-  }
-
-  /**
-   * @param {number[]} values
-   * @param {string} reading
-   */
-  add(values, reading) {
-    this.#samples = [...this.#samples.slice(1 - SAMPLES), values];
-    this.#reading.textContent = reading;
-    const [context, { clientWidth: width, clientHeight: height }] = [freshContext(this.#canvas), this.#canvas];
-    const most = Math.max(this.least, ...this.#samples.flat());
-    const left = (/** @type {number} */ index) => (width * (SAMPLES - this.#samples.length + index)) / (SAMPLES - 1);
-    for (const [series, colour] of [...this.colours.entries()].reverse()) {
-      context.beginPath();
-      for (const [index, sample] of this.#samples.entries()) {
-        context.lineTo(left(index), height - 1 - ((height - 4) * sample[series]) / most);
-      }
-      Object.assign(context, { strokeStyle: colour, lineWidth: 1.5, lineJoin: "round" }).stroke();
-      context.lineTo(width, height);
-      context.lineTo(left(0), height);
-      Object.assign(context, { fillStyle: `${colour}30` }).fill();
-    }
-  }
-}
+/** @param {string} thread */
+const rank = (thread) => (thread === "main" ? 0 : thread.startsWith("ai-pathfinding") ? 1 : 2);
 
 export class Charts {
-  #searches = new Chart("Searches a second", ["#6fd6a8"], 10);
-  #depth = new Chart("Tasks waiting", ["#63b3ff"], 10);
-  #drops = new Chart("Dropped a second", Object.values(DROPS), 5);
-  #dropKeys = Object.assign(make("div"), { className: "keys" });
+  #searches = new Chart("Searches", "/s", [GOOD, ACCENT], 10);
+  #depth = new Chart("Queue peak", " tasks", [BLUE], 10);
+  #drops = new Chart("Shed", "/s", [BAD], 5);
+  #tick = new Chart("Slowest tick", " ms", [VIOLET], 10);
   /** @type {Map<string, Chart>} */
   #threads = new Map();
   /** @type {Status | undefined} */
-  #before;
+  #last;
+  #lastAt = 0;
 
   constructor() {
-    this.#drops.element.append(this.#dropKeys);
-    part("queue-charts").append(this.#searches.element, this.#depth.element, this.#drops.element);
+    this.#searches.element.querySelector(".title")?.append(styled("span", "key", dot(ACCENT), "no path"));
+    part("queue-charts").append(...this.#queueCharts.map(({ element }) => element));
+    // Without contact the charts move on, and leave a gap.
+    setInterval(() => this.#draw(), DRAW_MS);
+  }
+
+  get #queueCharts() {
+    return [this.#searches, this.#depth, this.#drops, this.#tick];
   }
 
   /** @param {Status} status */
   update(status) {
-    const before = this.#before;
-    this.#before = status;
-    if (!before || status.seconds <= before.seconds) return;
-    const rate = (/** @type {(status: Status) => number} */ count) =>
-      Math.max(0, count(status) - count(before)) / (status.seconds - before.seconds);
-
-    const searches = rate(({ pathfinding }) => pathfinding.searched);
-    this.#searches.add([searches], whole(searches));
-    const [{ queued, dropped }, cap] = [status.pathfinding, Number(status.config.Performance.Pathfinding.MaxQueued)];
-    this.#depth.add([queued], cap ? `${whole(queued)} of ${whole(cap)}` : whole(queued));
-    const drops = Object.keys(DROPS).map((reason) => rate(({ pathfinding }) => pathfinding.dropped[reason]));
-    this.#drops.add(drops, whole(drops.reduce((sum, one) => sum + one)));
-    this.#dropKeys.replaceChildren(
-      ...Object.entries(DROPS).map(([reason, colour]) =>
-        make("span", dot(colour), `${reason.replace("_", " ")} ${whole(dropped[reason])}`),
-      ),
-    );
-    this.#updateThreads(status, rate);
-    showFigures({
-      "ticks a second": rate(({ ticks }) => ticks).toFixed(0),
-      "tick p99": `${status.tick_ms.p99.toFixed(1)} ms`,
-      entities: whole(status.entities),
-      "paths a second": whole(searches),
-      "path p50": `${status.pathfinding.latency_ms.p50.toFixed(2)} ms`,
-      memory: `${whole(status.rss_mb)} MB`,
-    });
+    const intervals = status.last_minute.intervals.filter(({ ticks }) => ticks > 0);
+    /** @type {(chart: Chart, valuesOf: (interval: Interval) => number[], unit?: string) => void} */
+    const plot = (chart, valuesOf, unit = chart.unit) => {
+      const samples = intervals.map((one) => ({ from: one.end - 1, to: one.end, values: valuesOf(one) }));
+      chart.show(samples, `${amount(samples.at(-1)?.values[0] ?? 0)}${unit}`);
+    };
+    const cap = status.config.Performance.Pathfinding.MaxQueued;
+    plot(this.#searches, ({ searched, found }) => [searched, searched - found]);
+    plot(this.#depth, ({ peak_queued }) => [peak_queued], cap ? ` of ${whole(cap)}` : undefined);
+    plot(this.#drops, ({ dropped }) => [dropped]);
+    plot(this.#tick, ({ slowest_tick_ms }) => [slowest_tick_ms]);
+    this.#updateThreads(status);
+    showFigures(status, intervals.at(-1));
+    [this.#last, this.#lastAt] = [status, performance.now()];
+    this.#draw();
   }
 
-  /**
-   * @param {Status} status
-   * @param {(count: (status: Status) => number) => number} rate
-   */
-  #updateThreads(status, rate) {
-    const isWorker = (/** @type {string} */ name) => name.startsWith("ai-pathfinding");
-    const rank = (/** @type {string} */ name) => (name === "main" ? 0 : isWorker(name) ? 1 : 2);
-    const names = status.load.map(({ name }) => name).sort((a, b) => rank(a) - rank(b));
-    const chartOf = (/** @type {string} */ name) =>
-      this.#threads.get(name) ?? new Chart(name, [["#ffc857", "#6fd6a8", "#c792ff"][rank(name)]], 5);
-    this.#threads = new Map(names.map((name) => [name, chartOf(name)]));
-    part("thread-charts").replaceChildren(...[...this.#threads.values()].map((chart) => chart.element));
-    for (const [name, chart] of this.#threads) {
-      const busy = Math.min(
-        100,
-        100 * rate(({ load }) => load.find((thread) => thread.name === name)?.busy_seconds ?? 0),
-      );
-      chart.add([busy], `${busy.toFixed(busy < 10 ? 1 : 0)}%`);
+  /** @param {Status} status */
+  #updateThreads({ load, seconds: to }) {
+    const from = this.#last?.seconds ?? to;
+    // The clock of a server that has started again goes back.
+    const known = to < from ? new Map() : this.#threads;
+    this.#threads = new Map();
+    for (const { name, busy_seconds } of load.toSorted((a, b) => rank(a.name) - rank(b.name))) {
+      const chart = known.get(name) ?? new Chart(name, "%", [[ACCENT, GOOD, VIOLET][rank(name)]], 5);
+      this.#threads.set(name, chart);
+      const before = this.#last?.load.find((thread) => thread.name === name);
+      if (!before || to <= from || to - from > MAX_STEP_SECONDS) continue;
+      const busy = Math.min(100, (100 * Math.max(0, busy_seconds - before.busy_seconds)) / (to - from));
+      chart.show([...chart.samples, { from, to, values: [busy] }], `${busy.toFixed(busy < 10 ? 1 : 0)}%`);
     }
+    const elements = [...this.#threads.values()].map(({ element }) => element);
+    setChildren(part("thread-charts"), elements);
+  }
+
+  #draw() {
+    const now = (this.#last?.seconds ?? 0) + (performance.now() - this.#lastAt) / 1000;
+    for (const chart of [...this.#queueCharts, ...this.#threads.values()]) chart.draw(now);
   }
 }
 
-/** @param {Record<string, string>} figures */
-function showFigures(figures) {
-  part("figures").replaceChildren(
-    ...Object.entries(figures).map(([name, value]) => make("div", make("dt", name), make("dd", value))),
-  );
+/**
+ * @param {Status} status
+ * @param {Interval | undefined} lastSecond
+ */
+function showFigures({ entities, rss_mb, last_minute }, lastSecond) {
+  const figures = {
+    "ticks/s": whole(lastSecond?.ticks ?? 0),
+    "tick p99": `${amount(last_minute.tick_ms.p99)} ms`,
+    entities: whole(entities),
+    "searches/s": whole(lastSecond?.searched ?? 0),
+    "path p50": `${amount(last_minute.latency_ms.p50)} ms`,
+    memory: `${whole(rss_mb)} MB`,
+  };
+  const entries = Object.entries(figures).map(([name, value]) => make("div", make("dt", name), make("dd", value)));
+  part("figures").replaceChildren(...entries);
 }

@@ -2,13 +2,20 @@
 
 /** @typedef {[number, number, number]} Rgb */
 
+export const INK = "#10161b";
+export const ACCENT = "#ffc857";
+export const GOOD = "#6fd6a8";
+export const BAD = "#ff7a70";
+export const BLUE = "#63b3ff";
+export const VIOLET = "#c792ff";
+export const QUIET = "#93a3b1";
+
 /** @type {[RegExp, Rgb][]} The first match counts. */
 const BLOCKS = [
   [/lava|fire|magma/, [240, 110, 40]],
   [/snow|\bice|_ice|lakeice|chalk|quartz/, [222, 228, 232]],
-  [/door|gate/, [206, 122, 62]],
-  [/fence|ladder/, [112, 80, 50]],
-  [/plank|thatch|hay|crate|chest|barrel/, [184, 142, 92]],
+  [/fence|gate|ladder/, [112, 80, 50]],
+  [/door|plank|thatch|hay|crate|chest|barrel/, [184, 142, 92]],
   [/log|wood/, [100, 76, 52]],
   [/brick|shingle|clay|terracotta/, [168, 102, 84]],
   [/cobble|drystone/, [158, 158, 160]],

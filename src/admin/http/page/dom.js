@@ -25,9 +25,48 @@ export function make(tag, ...children) {
   return element;
 }
 
+/**
+ * @template {keyof HTMLElementTagNameMap} K
+ * @param {K} tag
+ * @param {string} className
+ * @param {...(Node | string)} children
+ */
+export const styled = (tag, className, ...children) => Object.assign(make(tag, ...children), { className });
+
+/**
+ * @param {string} text
+ * @param {() => void} action
+ */
+export function button(text, action) {
+  const element = Object.assign(make("button", text), { type: "button" });
+  element.addEventListener("click", action);
+  return element;
+}
+
+/**
+ * Leaves the same text alone, so that a selection in it stays and a screen reader does not repeat it.
+ * @param {HTMLElement} element
+ * @param {string} text
+ */
+export function setText(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
+
+/**
+ * Leaves alone the children that are in their place, so that they keep the focus and a click.
+ * @param {HTMLElement} parent
+ * @param {HTMLElement[]} children
+ */
+export function setChildren(parent, children) {
+  for (const old of [...parent.children]) if (!children.some((child) => child === old)) old.remove();
+  for (const [index, child] of children.entries()) {
+    if (parent.children[index] !== child) parent.insertBefore(child, parent.children[index] ?? null);
+  }
+}
+
 /** @param {string} colour */
 export function dot(colour) {
-  const element = Object.assign(make("span"), { className: "dot" });
+  const element = styled("span", "dot");
   element.style.background = colour;
   return element;
 }
@@ -52,13 +91,14 @@ export const shortCode = (code) => code.replace(/^game:/, "");
 /** @param {number} value */
 export const whole = (value) => Math.round(value).toLocaleString("en");
 
-let messageTimer = 0;
+/** @param {number} value With a decimal if it is small. */
+export const amount = (value) => (value > 0 && value < 9.95 ? String(Number(value.toPrecision(2))) : whole(value));
+
+/** @param {string} text One that begins with a code, and not with a plain word, stays as it is. */
+export const capitalised = (text) => text.replace(/^[a-z](?=[a-z]*[,:;]?( |$))/, (letter) => letter.toUpperCase());
 
 /** @param {unknown} error */
-export function complain(error) {
-  const message = part("message");
-  message.textContent = error instanceof Error ? error.message : String(error);
-  message.hidden = false;
-  clearTimeout(messageTimer);
-  messageTimer = setTimeout(() => (message.hidden = true), 6000);
-}
+export const wordsOf = (error) => (error instanceof Error ? error.message : String(error));
+
+/** @param {number} ms */
+export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));

@@ -1,107 +1,97 @@
 // Starts the page, polls the server, and draws each frame.
 
-import { get, hasToken, post } from "./api.js";
+import { followAddress } from "./address.js";
+import { get } from "./api.js";
 import { Charts } from "./charts.js";
+import { persist, poll, watched } from "./contact.js";
 import { Creatures } from "./creatures.js";
 import { find, freshContext, make, part, shortCode } from "./dom.js";
+import { Edits } from "./edits.js";
+import { showEndings } from "./endings.js";
+import { Findings } from "./findings.js";
+import { Gestures } from "./gestures.js";
+import { listenToKeys } from "./keys.js";
+import { keepLandLoaded } from "./land.js";
+import { showLegend } from "./legend.js";
+import { Places } from "./places.js";
 import { Probe } from "./probe.js";
+import { Selection } from "./selection.js";
 import { Settings } from "./settings.js";
+import { Slice } from "./slice.js";
+import { Sources } from "./sources.js";
 import { Terrain } from "./terrain.js";
 import { Tools } from "./tools.js";
 import { View } from "./view.js";
 
-/** The page has the server load no more than this far around the middle of the view. */
-const LOAD_RADIUS = 256;
+/** @import {Frame, Status, World} from "./types.js" */
+
 /** The browser often shares its cores with the server. */
 const FRAME_MS = 30;
 
-/**
- * Runs `poll` again and again while the tab is in sight, and shows whether that works.
- * @param {number} pauseMs
- * @param {() => Promise<void>} poll
- */
-async function repeat(pauseMs, poll) {
-  for (;;) {
-    const isLive =
-      document.hidden ||
-      (await poll().then(
-        () => true,
-        () => false,
-      ));
-    Object.assign(part("connection"), { className: isLive ? "live" : "", textContent: isLive ? "Live" : "No answer" });
-    await new Promise((resolve) => setTimeout(resolve, isLive ? pauseMs : 2000));
-  }
+const askWorld = () => get("world");
+const view = new View(find("map", HTMLCanvasElement), await persist(() => watched(askWorld())));
+const settings = new Settings(await persist(() => watched(get("config-schema"))));
+const [terrain, creatures, places] = [new Terrain(), new Creatures(), new Places()];
+const [probe, charts] = [new Probe(), new Charts()];
+const slice = new Slice(view, terrain);
+const selection = new Selection(view, creatures);
+const edits = new Edits(terrain, slice);
+const tools = new Tools(slice, selection, probe, edits);
+const [findings, sources] = [new Findings(settings, selection), new Sources(selection)];
+listenToKeys(tools, new Gestures(view, tools));
+followAddress(view, slice);
+keepLandLoaded(view, terrain);
+
+/** @param {World} world */
+function showWorld(world) {
+  view.world = world;
+  creatures.learn(world.creatures);
+  const [select, codes] = [find("creature", HTMLSelectElement), world.creatures.map(({ code }) => code)];
+  const chosen = select.value || codes.find((code) => code.startsWith("game:wolf"));
+  select.replaceChildren(...codes.map((code) => new Option(shortCode(code), code, false, code === chosen)));
+  part("blocks").replaceChildren(...world.blocks.map((code) => new Option(shortCode(code))));
+  part("mods").replaceChildren(...world.mods.map((line) => make("li", line)));
 }
 
-/** @param {import("./api.js").World} world */
-function showChoices({ creatures, blocks, mods }) {
-  const select = find("creature", HTMLSelectElement);
-  const chosen = select.value || creatures.find(({ code }) => code.startsWith("game:wolf"))?.code;
-  select.replaceChildren(...creatures.map(({ code }) => new Option(shortCode(code), code, false, code === chosen)));
-  part("blocks").replaceChildren(...blocks.map((code) => new Option(shortCode(code))));
-  part("mods").replaceChildren(...mods.map((line) => make("li", line)));
-}
-
-/** @type {import("./api.js").World} */
-let world = await get("world");
-const schema = await get("config-schema");
-const view = new View(find("map", HTMLCanvasElement), world);
-const [terrain, creatures, probe, charts] = [new Terrain(), new Creatures(), new Probe(), new Charts()];
-const settings = new Settings(schema.properties.Performance.properties.Pathfinding.properties);
-const tools = new Tools(view, terrain, creatures, probe);
-showChoices(world);
-
-const [, lowest, , , highest] = world.bounds;
-const slice = Object.assign(find("slice", HTMLInputElement), {
-  min: `${lowest}`,
-  max: `${highest}`,
-  value: `${highest}`,
-});
-function applySlice() {
-  const top = slice.valueAsNumber < highest ? slice.valueAsNumber : undefined;
-  part("slice-value").textContent = top === undefined ? "all" : `y ≤ ${top}`;
-  terrain.slice(top);
-}
-slice.addEventListener("input", applySlice);
-applySlice();
+showWorld(view.world);
+// Mods are reloaded when their files are saved.
+poll(5000, askWorld, (world) => JSON.stringify(world) === JSON.stringify(view.world) || showWorld(world));
 
 let revision = 0;
-repeat(70, async () => {
-  const { selected } = creatures;
-  /** @type {import("./api.js").Frame} */
+async function askFrame() {
+  const selected = selection.id;
+  /** @type {Frame} */
   const frame = await get("live", { ...view.area(8), since: revision, selected });
+  return { frame, selected };
+}
+poll(70, askFrame, ({ frame, selected }) => {
   revision = frame.revision;
-  creatures.update(frame, selected);
+  creatures.update(frame.entities);
+  selection.update(frame, selected);
   terrain.expire(frame.changed_tiles);
-  if (frame.changed_tiles?.length !== 0) probe.refresh();
+  probe.followLand(frame.changed_tiles?.length !== 0);
+  showLegend(frame, terrain.passages);
 });
 
-repeat(1000, async () => {
-  /** @type {import("./api.js").Status} */
-  const status = await get("status");
+let uptime = 0;
+/** @type {() => Promise<Status>} */
+const askStatus = () => watched(get("status"));
+poll(1000, askStatus, (status) => {
+  // The ids and the numbers of a server that has started again mean other things.
+  if (status.seconds < uptime) {
+    selection.clear();
+    edits.forget();
+    terrain.expire(null);
+  }
+  uptime = status.seconds;
+  settings.update(status.config);
   charts.update(status);
-  settings.update(status.config.Performance.Pathfinding);
-  view.remember();
+  sources.update(status.last_minute);
+  showEndings(status.last_minute);
 });
 
-// Land that was loaded for the view stays only while it is asked for.
-let hadGaps = false;
-repeat(2000, async () => {
-  hadGaps ||= terrain.hasGaps;
-  if (!hadGaps || !hasToken()) return;
-  const { x1, z1, x2, z2 } = view.area();
-  const [x, z] = [Math.round(view.x), Math.round(view.z)];
-  const from = [Math.max(x1, x - LOAD_RADIUS), 0, Math.max(z1, z - LOAD_RADIUS)];
-  await post("load", { from, to: [Math.min(x2, x + LOAD_RADIUS), 0, Math.min(z2, z + LOAD_RADIUS)] });
-});
-
-// Mods are reloaded when their files are saved.
-repeat(10_000, async () => {
-  const before = JSON.stringify(world);
-  world = await get("world");
-  creatures.learn(world.creatures);
-  if (JSON.stringify(world) !== before) showChoices(world);
-});
+const askDoctor = () => get("doctor");
+poll(1000, askDoctor, (checkup) => findings.update(checkup));
 
 let drawnAt = 0;
 requestAnimationFrame(function draw(now) {
@@ -111,7 +101,12 @@ requestAnimationFrame(function draw(now) {
   const context = freshContext(view.canvas);
   // A tile fetched before the first revision could miss a change.
   terrain.draw(context, view, revision > 0);
+  places.draw(context, view);
+  probe.drawShading(context, view);
+  creatures.draw(context, view, selection, slice.top);
+  // Figures and markers come last, so that no crowd covers them.
+  places.drawLabels(context);
   probe.draw(context, view);
-  creatures.draw(context, view, slice.valueAsNumber);
+  selection.draw(context);
   tools.draw(context);
 });

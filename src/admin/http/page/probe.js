@@ -1,27 +1,36 @@
 // A path or a reach that the operator is trying out. It is asked again when the land changes.
 
-import { post } from "./api.js";
-import { complain, find, part, shortCode, whole } from "./dom.js";
+import { NoContact } from "./api.js";
+import { chosenBody } from "./body.js";
+import { ACCENT, BAD } from "./colours.js";
+import { capitalised, part, setText, shortCode, whole, wordsOf } from "./dom.js";
+import { drawReach, drawRoute, outline, pin } from "./marks.js";
+import { hasToken, post } from "./token.js";
 
 /**
- * @typedef {import("./api.js").Point} Point
- * @typedef {{outcome: string, cost?: number, expanded?: number, waypoints?: Point[], partial?: {waypoints: Point[]},
- *   reason?: string, obstacle?: {at: Point, reason: string}, stances?: Point[]}} Answer
+ * @import {Answer, Point} from "./types.js"
+ * @typedef {{from: Point, to?: Point, isReach?: boolean}} Question
  */
 
-const ACCENT = "#ffc857";
-const INK = "#10161b";
-const MIN_PAUSE_MS = 250;
+/** After an answer, a change of the land waits this long, so that a busy world does not keep a worker busy. */
+const PAUSE_MS = { least: 250, most: 5000, timesTheSearch: 3 };
 
 export class Probe {
-  /** @type {{from: Point, to?: Point, isReach?: boolean} | undefined} */
+  /** @type {Question | undefined} */
   #question;
   /** @type {Answer | undefined} */
   #answer;
   /** The reached columns, relative to the start. */
   #reach = outline([], [0, 0, 0]);
-  #isAsking = false;
+  /** @type {AbortController | undefined} The request on its way. */
+  #request;
   #isStale = false;
+  #pausedUntil = 0;
+
+  constructor() {
+    part("probe-close").addEventListener("click", () => this.clear());
+    for (const id of ["creature", "body-form"]) part(id).addEventListener("change", () => this.#pose(this.#question));
+  }
 
   /** @param {Point} cell The first click is the start, and the second the goal. */
   pathThrough(cell) {
@@ -35,45 +44,65 @@ export class Probe {
   }
 
   clear() {
-    this.#question = this.#answer = undefined;
+    this.#request?.abort();
+    this.#question = this.#answer = this.#request = undefined;
     part("probe").hidden = true;
   }
 
-  /** @param {{from: Point, to?: Point, isReach?: boolean}} question */
+  /** @param {boolean} hasChanged Whether the land has, since the last call. */
+  followLand(hasChanged) {
+    this.#isStale ||= hasChanged;
+    const mayAsk = !this.#request && hasToken() && performance.now() >= this.#pausedUntil;
+    if (this.#isStale && mayAsk && this.#answer && this.#question) this.#ask(this.#question);
+  }
+
+  /** @param {Question | undefined} question It replaces the one on its way, and waits for no pause. */
   #pose(question) {
-    [this.#question, this.#answer] = [question, undefined];
-    show(`From ${question.from.join(", ")}`, question.to || question.isReach ? "Searching…" : "Now click the goal.");
-    this.refresh();
-  }
-
-  async refresh() {
-    this.#isStale = true;
-    if (this.#isAsking) return;
-    this.#isAsking = true;
-    while (this.#isStale) {
-      this.#isStale = false;
-      const began = performance.now();
-      await this.#ask().catch((error) => {
-        this.clear();
-        complain(error);
-      });
-      await new Promise((resolve) => setTimeout(resolve, Math.max(MIN_PAUSE_MS, 3 * (performance.now() - began))));
+    this.clear();
+    this.#question = question;
+    try {
+      chosenBody();
+    } catch (error) {
+      return show("Check the body", wordsOf(error), true);
     }
-    this.#isAsking = false;
+    if (!question) return;
+    const isWhole = question.to || question.isReach;
+    show(`From ${question.from.join(", ")}`, isWhole ? "Searching…" : "Now choose the goal.");
+    if (isWhole) this.#ask(question);
   }
 
-  async #ask() {
-    const question = this.#question;
-    if (!question || !(question.to || question.isReach)) return;
-    const [{ from, to }, creature] = [question, find("creature", HTMLSelectElement).value];
-    /** @type {Answer} */
-    const answer = await (to
-      ? post("path", { from, to, creature, explain: true, bestEffort: true })
-      : post("reach", { from, creature }));
-    if (question !== this.#question) return;
-    this.#answer = answer;
-    this.#reach = outline(answer.stances ?? [], from);
-    show(`${shortCode(creature)}: ${answer.stances?.length ? "reach" : answer.outcome}`, describe(answer));
+  /** @param {Question} question */
+  async #ask({ from, to }) {
+    const [request, began] = [new AbortController(), performance.now()];
+    [this.#request, this.#isStale] = [request, false];
+    try {
+      const body = chosenBody();
+      /** @type {Answer} */
+      const answer = await (to
+        ? post("path", { from, to, ...body, explain: true, bestEffort: true }, request.signal)
+        : post("reach", { from, ...body }, request.signal));
+      if (request.signal.aborted) return;
+      [this.#answer, this.#reach] = [answer, outline(answer.stances ?? [], from)];
+      this.#isStale ||= answer.outcome === "dropped";
+      const name = shortCode(body.creature ?? "body");
+      show(`${name}: ${answer.stances?.length ? "reach" : answer.outcome}`, describe(answer));
+    } catch (error) {
+      if (request.signal.aborted) return;
+      // An earlier answer stands until the server is back.
+      if (error instanceof NoContact && this.#answer) this.#isStale = true;
+      else show("No answer", wordsOf(error), true);
+    }
+    const { least, most, timesTheSearch } = PAUSE_MS;
+    const pause = Math.min(most, Math.max(least, timesTheSearch * (performance.now() - began)));
+    [this.#request, this.#pausedUntil] = [undefined, performance.now() + pause];
+  }
+
+  /**
+   * @param {CanvasRenderingContext2D} context
+   * @param {import("./view.js").View} view
+   */
+  drawShading(context, view) {
+    if (this.#question && this.#answer?.stances) drawReach(context, view, this.#question.from, this.#reach);
   }
 
   /**
@@ -83,76 +112,36 @@ export class Probe {
   draw(context, view) {
     if (!this.#question) return;
     const [{ from, to }, answer] = [this.#question, this.#answer];
-    if (answer?.stances) {
-      context.save();
-      context.translate(...view.toScreen(from));
-      context.scale(view.scale, view.scale);
-      Object.assign(context, { fillStyle: "#fff4d038" }).fill(this.#reach.area);
-      Object.assign(context, { strokeStyle: ACCENT, lineWidth: 2 / view.scale }).stroke(this.#reach.edge);
-      context.restore();
-    }
-    context.lineJoin = context.lineCap = "round";
-    context.beginPath();
-    view.trace(context, answer?.partial?.waypoints ?? answer?.waypoints ?? []);
-    Object.assign(context, { strokeStyle: INK, lineWidth: 7 }).stroke();
-    context.setLineDash(answer?.outcome === "found" ? [] : [2, 7]);
-    Object.assign(context, { strokeStyle: ACCENT, lineWidth: 3.5 }).stroke();
-    context.setLineDash([]);
+    if (answer) drawRoute(context, view, answer.partial ?? answer, answer.outcome === "found");
     pin(context, view, from, "A", ACCENT);
     if (to) pin(context, view, to, "B", ACCENT);
-    if (answer?.obstacle) pin(context, view, answer.obstacle.at, "!", "#ff7a70");
+    if (answer?.obstacle) pin(context, view, answer.obstacle.at, "!", BAD);
   }
-}
-
-/**
- * @param {Point[]} stances
- * @param {Point} origin
- */
-function outline(stances, origin) {
-  const places = stances.map(([x, , z]) => [Math.floor(x) - origin[0], Math.floor(z) - origin[2]]);
-  const columns = new Map(places.map((place) => [place.join(), place]));
-  const [area, edge] = [new Path2D(), new Path2D()];
-  for (const [x, z] of columns.values()) {
-    area.rect(x, z, 1, 1);
-    for (const side of [0, 1]) {
-      if (!columns.has(`${x + 2 * side - 1},${z}`)) edge.rect(x + side, z, 0, 1);
-      if (!columns.has(`${x},${z + 2 * side - 1}`)) edge.rect(x, z + side, 1, 0);
-    }
-  }
-  return { area, edge };
 }
 
 /**
  * @param {string} title
  * @param {string} text
  */
-function show(title, text) {
+function show(title, text, isError = false) {
   part("probe").hidden = false;
-  part("probe-title").textContent = title;
-  part("probe-text").textContent = text;
+  setText(part("probe-title"), title);
+  setText(part("probe-text"), text);
+  part("probe-text").className = isError ? "bad" : "";
+}
+
+/** @param {string[]} moves Gives, for example, " Moves: 12 walk, 1 jump.", or nothing for a plain walk. */
+function countMoves(moves) {
+  const counts = [...new Set(moves)].map((kind) => `${whole(moves.filter((move) => move === kind).length)} ${kind}`);
+  return moves.every((move) => move === "walk") ? "" : ` Moves: ${counts.join(", ")}.`;
 }
 
 /** @param {Answer} answer */
-function describe({ outcome, cost, expanded, waypoints, obstacle, reason, stances }) {
-  if (stances?.length)
+function describe({ outcome, cost, expanded = 0, waypoints = [], moves = [], obstacle, reason, stances }) {
+  if (stances?.length) {
     return `${outcome === "found" ? "All" : "The nearest"} ${whole(stances.length)} places that it can get to.`;
-  if (outcome !== "found") return obstacle?.reason ?? reason ?? "There is no path.";
-  return `Cost ${cost?.toFixed(2)} over ${whole(waypoints?.length ?? 0)} waypoints, with ${whole(expanded ?? 0)} nodes expanded.`;
-}
-
-/**
- * @param {CanvasRenderingContext2D} context
- * @param {import("./view.js").View} view
- * @param {Point} cell
- * @param {string} letter
- * @param {string} colour
- */
-function pin(context, view, [x, y, z], letter, colour) {
-  const [left, top] = view.toScreen([x + 0.5, y, z + 0.5]);
-  context.beginPath();
-  context.arc(left, top, 9, 0, 2 * Math.PI);
-  Object.assign(context, { fillStyle: colour }).fill();
-  Object.assign(context, { strokeStyle: INK, lineWidth: 2 }).stroke();
-  Object.assign(context, { fillStyle: INK, font: "bold 11px Inter, system-ui, sans-serif", textAlign: "center" });
-  context.fillText(letter, left, top + 4);
+  }
+  if (outcome !== "found") return `${capitalised(obstacle?.reason ?? reason ?? "there is no path")}.`;
+  const path = `Cost ${cost?.toFixed(2)} over ${whole(waypoints.length)} waypoints`;
+  return `${path}, with ${whole(expanded)} nodes expanded.${countMoves(moves)}`;
 }

@@ -1,58 +1,43 @@
-// The pathfinding settings. A change goes through /stratum set, and so into the operator's file.
+// Every setting of the config's schema, under the name of its section.
 
-import { command } from "./api.js";
-import { complain, make, part } from "./dom.js";
+import { make, part } from "./dom.js";
+import { Setting } from "./setting.js";
 
-/** @typedef {{type: string, description: string, minimum?: number, maximum?: number}} Schema */
+/** @import {Config, Schema} from "./types.js" */
+
+/**
+ * @param {Schema} schema
+ * @param {string[]} path
+ * @returns {Setting[]}
+ */
+function settingsOf(schema, path = []) {
+  if (!schema.properties) return [new Setting(path, schema)];
+  return Object.entries(schema.properties).flatMap(([name, member]) => settingsOf(member, [...path, name]));
+}
+
+/**
+ * @param {Config | number | boolean} value
+ * @param {string[]} path
+ * @returns {number | boolean}
+ */
+const valueAt = (value, [first, ...rest]) => (typeof value === "object" ? valueAt(value[first], rest) : value);
 
 export class Settings {
-  /** @type {Map<string, HTMLInputElement>} */
-  #fields = new Map();
-  /** @type {Record<string, number | boolean>} */
-  #inForce = {};
-
-  /** @param {Record<string, Schema>} keys */
-  constructor(keys) {
-    for (const [name, { type, description, minimum, maximum }] of Object.entries(keys)) {
-      const field = Object.assign(
-        make("input"),
-        type === "boolean" ? { type: "checkbox" } : { type: "number", min: `${minimum}`, max: `${maximum}` },
-      );
-      field.addEventListener("change", () => this.#save(name, field));
-      this.#fields.set(name, field);
-      part("settings").append(Object.assign(make("label", name, field), { title: description }));
+  /** @param {Schema} schema */
+  constructor(schema) {
+    this.all = settingsOf(schema);
+    for (const [section, members] of Map.groupBy(this.all, ({ path }) => path.slice(0, -1).join("."))) {
+      part("settings").append(make("h3", section), ...members.map(({ element }) => element));
     }
   }
 
-  /** @param {Record<string, number | boolean>} values */
-  update(values) {
-    const before = this.#inForce;
-    this.#inForce = values;
-    for (const name of this.#fields.keys()) if (values[name] !== before[name]) this.#show(name);
+  /** @param {Config} config */
+  update(config) {
+    for (const setting of this.all) setting.update(valueAt(config, setting.path));
   }
 
-  /** @param {string} name */
-  #show(name) {
-    const value = this.#inForce[name];
-    Object.assign(
-      this.#fields.get(name) ?? {},
-      typeof value === "boolean" ? { checked: value } : { value: `${value}` },
-    );
-  }
-
-  /**
-   * @param {string} name
-   * @param {HTMLInputElement} field
-   */
-  async #save(name, field) {
-    try {
-      if (field.value === "" && field.type !== "checkbox") throw new Error(`${name} must be a whole number.`);
-      await command(
-        `/stratum set Performance.Pathfinding.${name} ${field.type === "checkbox" ? field.checked : field.value}`,
-      );
-    } catch (error) {
-      complain(error);
-      this.#show(name);
-    }
+  /** @param {string | null} key */
+  named(key) {
+    return this.all.find(({ path }) => path.join(".") === key);
   }
 }

@@ -1,19 +1,45 @@
 // The land: tiles of 64 × 64 columns, fetched as they come into sight and shaded once each.
 
 import { get } from "./api.js";
-import { blockColour, mix } from "./colours.js";
+import { sleep } from "./dom.js";
+import { drawPassages, MARK_SCALE } from "./passages.js";
+import { PIXELS, ROW, SIDE, shade } from "./shading.js";
 
 /**
- * @typedef {{palette: string[], block: number[], height: number[], water: number[], canopy: number[], cut: number[]}} Columns
- * @typedef {{columns?: Columns, picture?: OffscreenCanvas, isStale: boolean, isLoading: boolean}} Tile
+ * @import {Column, Passage, TileColumns} from "./types.js"
+ * @typedef {{columns?: TileColumns, picture?: OffscreenCanvas, hasGaps?: boolean, isStale: boolean, isLoading: boolean}} Tile
+ * @typedef {{x: number, z: number, code: string, height: number, water: number, canopy: number, passage?: Passage}} Surface
  */
 
-const SIDE = 64;
-/** The server adds a rim of one column. */
-const ROW = SIDE + 2;
-const PIXELS = 4;
-const MAX_FETCHES = 4;
+/** A browser opens six connections to a server, and the polls need theirs. */
+const MAX_FETCHES = 3;
 const MAX_TILES = 900;
+const RETRY_MS = 1000;
+/** In columns. */
+const NEAR = 8;
+
+/** @param {Column} column */
+const tileOf = ([x, z]) => [Math.floor(x / SIDE), Math.floor(z / SIDE)];
+
+/**
+ * @param {TileColumns | undefined} tile
+ * @param {Column} column
+ * @returns {Surface | undefined}
+ */
+function surfaceIn(tile, [x, z]) {
+  const [tileX, tileZ] = tileOf([x, z]);
+  const index = (z - tileZ * SIDE + 1) * ROW + x - tileX * SIDE + 1;
+  if (!tile || tile.block[index] < 0) return undefined;
+  const [height, water, canopy] = [tile.height[index], tile.water[index], tile.canopy[index]];
+  const passage = tile.passages.find(({ at }) => at[0] === x && at[2] === z);
+  return { x, z, code: tile.palette[tile.block[index]], height, water, canopy, passage };
+}
+
+/** @param {Surface} surface The block that the map shows there. */
+export function seenBlock({ code, height, canopy, passage }) {
+  if (passage) return { y: passage.at[1], code: passage.code };
+  return { y: height - 1 + canopy, code: canopy ? "leaves" : code };
+}
 
 export class Terrain {
   /** @type {Map<string, Tile>} The one drawn longest ago comes first. */
@@ -23,29 +49,46 @@ export class Terrain {
   #top;
   /** Some of the land in sight is not loaded. */
   hasGaps = false;
+  /** @type {Passage[]} Those that were drawn last. */
+  passages = [];
 
   /** @param {number | undefined} top */
   slice(top) {
+    if (top !== this.#top) this.expire(null);
     this.#top = top;
-    this.expire(null);
   }
 
-  /** @param {[number, number][] | null} changed `null` is all of them. */
+  /** @param {Column[] | null} changed `null` is all of them. */
   expire(changed) {
     const tiles = changed ? changed.map((at) => this.#tiles.get(at.join())) : this.#tiles.values();
     for (const tile of tiles) if (tile) tile.isStale = true;
   }
 
+  /** @param {Column} column As it is drawn, which may lag behind an edit or the slice. */
+  surface(column) {
+    return surfaceIn(this.#tiles.get(tileOf(column).join())?.columns, column);
+  }
+
   /**
-   * @param {number} x
-   * @param {number} z
+   * The loaded ones among some columns, as the server has them now.
+   * @param {Column[]} columns
    */
-  column(x, z) {
-    const [tileX, tileZ] = [Math.floor(x / SIDE), Math.floor(z / SIDE)];
-    const columns = this.#tiles.get(`${tileX},${tileZ}`)?.columns;
-    const index = (z - tileZ * SIDE + 1) * ROW + x - tileX * SIDE + 1;
-    if (!columns || columns.block[index] < 0) return undefined;
-    return { code: columns.palette[columns.block[index]], height: columns.height[index], water: columns.water[index] };
+  async fetchSurfaces(columns) {
+    const surfaces = [];
+    for (const inTile of Map.groupBy(columns, (column) => tileOf(column).join()).values()) {
+      const [x, z] = tileOf(inTile[0]);
+      const tile = await get("terrain", { x, z, top: this.#top });
+      surfaces.push(...inTile.flatMap((column) => surfaceIn(tile, column) ?? []));
+    }
+    if (surfaces.length === 0) throw new Error("No land is loaded there.");
+    return surfaces;
+  }
+
+  /** @param {Column} column Gives the y of the highest ground near it. */
+  highestAround([x, z]) {
+    const offsets = Array.from({ length: 2 * NEAR + 1 }, (_, index) => index - NEAR);
+    const surfaces = offsets.flatMap((east) => offsets.flatMap((south) => this.surface([x + east, z + south]) ?? []));
+    return surfaces.length ? Math.max(...surfaces.map(({ height }) => height - 1)) : undefined;
   }
 
   /**
@@ -62,15 +105,20 @@ export class Terrain {
       }
     }
     context.imageSmoothingEnabled = view.scale < PIXELS;
-    this.hasGaps = false;
-    for (const { x, z } of places.sort((a, b) => a.distance - b.distance)) {
-      const tile = this.#touch(`${x},${z}`, Math.max(MAX_TILES, places.length));
-      if (mayFetch && tile.isStale && !tile.isLoading && this.#fetches < MAX_FETCHES) this.#fetch(tile, x, z);
-      this.hasGaps ||= tile.columns?.block.includes(-1) ?? false;
-      const [left, top] = view.toScreen([x * SIDE, 0, z * SIDE]).map(Math.round);
-      const [right, bottom] = view.toScreen([(x + 1) * SIDE, 0, (z + 1) * SIDE]).map(Math.round);
-      if (tile.picture) context.drawImage(tile.picture, left, top, right - left, bottom - top);
-    }
+    const tiles = places
+      .sort((a, b) => a.distance - b.distance)
+      .map(({ x, z }) => {
+        const tile = this.#touch(`${x},${z}`, Math.max(MAX_TILES, places.length));
+        if (mayFetch && tile.isStale && !tile.isLoading && this.#fetches < MAX_FETCHES) this.#fetch(tile, x, z);
+        const [left, top] = view.toScreen([x * SIDE, 0, z * SIDE]).map(Math.round);
+        const [right, bottom] = view.toScreen([(x + 1) * SIDE, 0, (z + 1) * SIDE]).map(Math.round);
+        if (tile.picture) context.drawImage(tile.picture, left, top, right - left, bottom - top);
+        return tile;
+      });
+    this.hasGaps = tiles.some((tile) => tile.hasGaps);
+    const passages = view.scale < MARK_SCALE ? [] : tiles.flatMap((tile) => tile.columns?.passages ?? []);
+    this.passages = passages.filter(({ at: [x, , z] }) => x >= x1 && x <= x2 && z >= z1 && z <= z2);
+    drawPassages(context, view, this.passages);
   }
 
   /**
@@ -97,55 +145,15 @@ export class Terrain {
     Object.assign(tile, { isStale: false, isLoading: true });
     this.#fetches++;
     try {
-      /** @type {Columns} */
+      /** @type {TileColumns} */
       const columns = await get("terrain", { x, z, top: this.#top });
-      Object.assign(tile, { columns, picture: shade(columns) });
+      Object.assign(tile, { columns, picture: shade(columns), hasGaps: columns.block.includes(-1) });
     } catch {
       // The header says when the server is away.
       tile.isStale = true;
-      await new Promise((resolve) => setTimeout(resolve, 1000));
+      await sleep(RETRY_MS);
     }
     tile.isLoading = false;
     this.#fetches--;
   }
-}
-
-/**
- * Lit from the north-west.
- * @param {Columns} columns
- */
-function shade({ palette, block, height, water, canopy, cut }) {
-  const colours = palette.map(blockColour);
-  const image = new ImageData(SIDE * PIXELS, SIDE * PIXELS);
-  const level = (/** @type {number} */ index) => height[index] + Math.max(water[index], canopy[index]);
-  for (let z = 0; z < SIDE; z++) {
-    for (let x = 0; x < SIDE; x++) {
-      const index = (z + 1) * ROW + x + 1;
-      if (block[index] < 0) continue;
-      const [west, north, east, south] = [-1, -ROW, 1, ROW].map((step) =>
-        block[index + step] < 0 ? 0 : Math.max(-3, Math.min(3, level(index + step) - level(index))),
-      );
-      let colour = colours[block[index]];
-      colour = mix(colour, [205, 200, 150], 0.1 + 0.1 * Math.sin(height[index] / 14 + 2));
-      if (water[index]) colour = mix(colour, [34, 88, 138], Math.min(0.94, 0.6 + water[index] * 0.06));
-      if (canopy[index]) colour = mix(colour, [48, 98, 58], 0.88);
-      if (cut[index]) colour = mix(colour, [22, 27, 33], 0.82);
-      const grain = water[index] ? 0 : ((Math.imul(index + 1, index + 0x9e3779b1) >>> 9) % 7) * 0.007;
-      const altitude = Math.sin(height[index] / 9) * 0.11;
-      const light = 0.92 + grain + altitude + (east + south - west - north) * 0.03;
-      for (let row = 0; row < PIXELS; row++) {
-        for (let across = 0; across < PIXELS; across++) {
-          const shadow = Math.max(west - across, north - row, 0);
-          const rim = (across === 0 && west < 0) || (row === 0 && north < 0) ? 0.08 : 0;
-          const brightness = light + rim - (shadow > 0 ? 0.06 + shadow * 0.075 : 0);
-          const at = ((z * PIXELS + row) * SIDE * PIXELS + x * PIXELS + across) * 4;
-          for (let channel = 0; channel < 3; channel++) image.data[at + channel] = colour[channel] * brightness;
-          image.data[at + 3] = 255;
-        }
-      }
-    }
-  }
-  const picture = new OffscreenCanvas(image.width, image.height);
-  picture.getContext("2d")?.putImageData(image, 0, 0);
-  return picture;
 }

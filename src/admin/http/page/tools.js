@@ -1,161 +1,143 @@
-// What the pointer and the keys do on the map.
+// The chosen tool, and what it does at a place on the map.
 
-import { post } from "./api.js";
-import { complain, find, part, shortCode } from "./dom.js";
+import { showBodyForm } from "./body.js";
+import { INK } from "./colours.js";
+import { find, part, setText, shortCode } from "./dom.js";
+import { complain } from "./messages.js";
+import { seenBlock } from "./terrain.js";
 
-/** @typedef {import("./api.js").Point} Point */
-
-/** A press that moves less than this many pixels is a click. */
-const CLICK_SLACK = 5;
-/** @type {Record<string, [number, number]>} */
-const PANS = { ArrowLeft: [-80, 0], ArrowRight: [80, 0], ArrowUp: [0, -80], ArrowDown: [0, 80] };
+/**
+ * @import {Column, Point} from "./types.js"
+ * @import {Pixel} from "./gestures.js"
+ */
 
 export class Tools {
-  /** @type {{left: number, top: number, isDrag: boolean, paints: boolean} | undefined} */
-  #press;
-  /** @type {Map<string, [number, number]>} The columns of the stroke that is being drawn. */
-  #stroke = new Map();
-  /** @type {[number, number] | undefined} */
-  #hover;
+  /** @type {Column[]} The columns of the stroke that is being drawn, in order. */
+  #stroke = [];
+  /** @type {Pixel | "middle" | undefined} The keyboard points at the middle. */
+  #pointer;
+  #form = find("tools", HTMLFormElement);
+  /** Two clicks have to reach the probe in their order, however long their tiles take. */
+  #lastClick = Promise.resolve();
 
   /**
-   * @param {import("./view.js").View} view
-   * @param {import("./terrain.js").Terrain} terrain
-   * @param {import("./creatures.js").Creatures} creatures
+   * @param {import("./slice.js").Slice} slice
+   * @param {import("./selection.js").Selection} selection
    * @param {import("./probe.js").Probe} probe
+   * @param {import("./edits.js").Edits} edits
    */
-  constructor(view, terrain, creatures, probe) {
-    this.view = view;
-    this.terrain = terrain;
-    this.creatures = creatures;
+  constructor(slice, selection, probe, edits) {
+    this.view = slice.view;
+    this.terrain = slice.terrain;
+    this.slice = slice;
+    this.selection = selection;
     this.probe = probe;
-    const { canvas } = view;
-    canvas.addEventListener("pointerdown", (event) => this.#down(event));
-    canvas.addEventListener("pointermove", (event) => this.#move(event));
-    canvas.addEventListener("pointerup", (event) => this.#up(event));
-    canvas.addEventListener("pointerleave", () => (this.#hover = undefined));
-    canvas.addEventListener("contextmenu", (event) => event.preventDefault());
-    canvas.addEventListener("keydown", (event) => this.#key(event.key));
-    canvas.addEventListener(
-      "wheel",
-      (event) => {
-        event.preventDefault();
-        view.zoom(Math.exp(-event.deltaY * (event.deltaMode === 0 ? 0.002 : 0.06)), event.offsetX, event.offsetY);
-      },
-      { passive: false },
-    );
-    part("zoom-in").addEventListener("click", () => this.#key("+"));
-    part("zoom-out").addEventListener("click", () => this.#key("-"));
-    part("home").addEventListener("click", () => view.goHome());
-    part("creature").addEventListener("change", () => probe.refresh());
-    part("tools").addEventListener("submit", (event) => event.preventDefault());
-    part("tools").addEventListener("change", () => this.#showOptions());
+    this.edits = edits;
+    this.#form.addEventListener("submit", (event) => event.preventDefault());
+    this.#form.addEventListener("change", () => this.#showOptions());
     this.#showOptions();
   }
 
   get #tool() {
-    return String(new FormData(find("tools", HTMLFormElement)).get("tool"));
+    return String(new FormData(this.#form).get("tool"));
+  }
+
+  /** Whether a drag draws a stroke. Otherwise it pans. */
+  get paints() {
+    return ["wall", "dig"].includes(this.#tool);
+  }
+
+  /** @param {number} index */
+  choose(index) {
+    this.#form.querySelectorAll("input")[index].checked = true;
+    this.#showOptions();
+  }
+
+  #showOptions() {
+    const hasBody = ["path", "reach"].includes(this.#tool);
+    part("creature").hidden = part("body-toggle").hidden = !hasBody;
+    if (!hasBody) showBodyForm(false);
+    part("block").hidden = part("wall-height").hidden = this.#tool !== "wall";
+    part("undo").hidden = !this.paints;
+  }
+
+  /** @param {Pixel | undefined} pixel */
+  pointAt(pixel) {
+    this.#pointer = pixel;
+  }
+
+  pointAtMiddle() {
+    this.#pointer = "middle";
+  }
+
+  useAtMiddle() {
+    const { clientWidth, clientHeight } = this.view.canvas;
+    this.useAt([clientWidth / 2, clientHeight / 2]);
+  }
+
+  /** @param {Pixel} pixel */
+  useAt(pixel) {
+    const [tool, column] = [this.#tool, this.view.columnAt(...pixel)];
+    if (tool === "inspect") this.selection.selectAt(pixel);
+    else if (this.paints) this.#paint([column]);
+    else this.#lastClick = this.#lastClick.then(() => this.#probeAt(tool, column)).catch(complain);
+  }
+
+  /**
+   * @param {string} tool
+   * @param {Column} column
+   */
+  async #probeAt(tool, column) {
+    const [{ x, z, height, water, passage }] = await this.terrain.fetchSurfaces([column]);
+    const isDoorway = passage?.kind === "door" || passage?.kind === "gate";
+    /** @type {Point} */
+    const cell = [x, isDoorway ? passage.bottom : height + Math.max(0, water - 1), z];
+    if (tool === "path") this.probe.pathThrough(cell);
+    else this.probe.reachFrom(cell);
+  }
+
+  /** @param {Pixel} pixel It goes along one axis at a time, so that nothing slips through a wall's corners. */
+  extendStroke(pixel) {
+    const target = this.view.columnAt(...pixel);
+    if (this.#stroke.length === 0) this.#stroke.push(target);
+    for (let [x, z] = this.#stroke.at(-1) ?? target; x !== target[0] || z !== target[1]; ) {
+      if (Math.abs(target[0] - x) > Math.abs(target[1] - z)) x += Math.sign(target[0] - x);
+      else z += Math.sign(target[1] - z);
+      this.#stroke.push([x, z]);
+    }
+  }
+
+  endStroke() {
+    if (this.paints) this.#paint([...new Map(this.#stroke.map((column) => [column.join(), column])).values()]);
+    this.dropStroke();
+  }
+
+  dropStroke() {
+    this.#stroke = [];
+  }
+
+  /** @param {Column[]} columns */
+  #paint(columns) {
+    if (this.#tool === "wall") this.edits.build(columns);
+    else this.edits.dig(columns);
   }
 
   /** @param {CanvasRenderingContext2D} context */
   draw(context) {
-    const { scale } = this.view;
-    Object.assign(context, { fillStyle: "#ffffff99", strokeStyle: "#fff", lineWidth: 1 });
-    for (const [x, z] of this.#stroke.values()) context.fillRect(...this.view.toScreen([x, 0, z]), scale, scale);
-    if (this.#hover) context.strokeRect(...this.view.toScreen([this.#hover[0], 0, this.#hover[1]]), scale, scale);
-    const column = this.#hover && this.terrain.column(...this.#hover);
-    const text =
-      this.#hover && column
-        ? `${this.#hover[0]}, ${column.height - 1}, ${this.#hover[1]} · ${shortCode(column.code)}`
-        : "";
-    if (part("pointer").textContent !== text) part("pointer").textContent = text;
-  }
+    const { view } = this;
+    context.fillStyle = "#ffffff99";
+    for (const [x, z] of this.#stroke) context.fillRect(...view.toScreen([x, 0, z]), view.scale, view.scale);
 
-  #showOptions() {
-    part("creature").hidden = !["path", "reach"].includes(this.#tool);
-    part("block").hidden = part("wall-height").hidden = this.#tool !== "wall";
-  }
-
-  /** @param {string} key */
-  #key(key) {
-    if (Object.hasOwn(PANS, key)) this.view.pan(...PANS[key]);
-    else if (key === "+" || key === "=") this.view.zoom(1.5);
-    else if (key === "-") this.view.zoom(1 / 1.5);
-    else if (key === "Escape") this.probe.clear();
-  }
-
-  /**
-   * @param {PointerEvent} event
-   * @returns {[number, number]}
-   */
-  #columnUnder(event) {
-    const [x, z] = this.view.toWorld(event.offsetX, event.offsetY);
-    return [Math.floor(x), Math.floor(z)];
-  }
-
-  /** @param {PointerEvent} event */
-  #down(event) {
-    this.view.canvas.setPointerCapture(event.pointerId);
-    const paints = event.button === 0 && ["wall", "dig"].includes(this.#tool);
-    this.#press = { left: event.offsetX, top: event.offsetY, isDrag: event.button !== 0, paints };
-    this.#hover = this.#columnUnder(event);
-    if (paints) this.#stroke.set(this.#hover.join(), this.#hover);
-  }
-
-  /** @param {PointerEvent} event */
-  #move(event) {
-    const [press, target] = [this.#press, this.#columnUnder(event)];
-    if (press?.paints) {
-      // Along one axis at a time, so that nothing slips through a wall's corners.
-      for (let [x, z] = this.#hover ?? target; x !== target[0] || z !== target[1]; ) {
-        if (Math.abs(target[0] - x) > Math.abs(target[1] - z)) x += Math.sign(target[0] - x);
-        else z += Math.sign(target[1] - z);
-        this.#stroke.set(`${x},${z}`, [x, z]);
-      }
-    } else if (press) {
-      press.isDrag ||= Math.hypot(event.offsetX - press.left, event.offsetY - press.top) > CLICK_SLACK;
-      if (press.isDrag) {
-        this.view.pan(press.left - event.offsetX, press.top - event.offsetY);
-        Object.assign(press, { left: event.offsetX, top: event.offsetY });
-      }
+    const column = this.#pointer === "middle" ? view.columnAt() : this.#pointer && view.columnAt(...this.#pointer);
+    if (column) {
+      context.beginPath();
+      context.rect(...view.toScreen([column[0], 0, column[1]]), view.scale, view.scale);
+      Object.assign(context, { strokeStyle: INK, lineWidth: 3 }).stroke();
+      Object.assign(context, { strokeStyle: "#fff", lineWidth: 1.5 }).stroke();
     }
-    this.#hover = target;
-  }
-
-  /** @param {PointerEvent} event */
-  #up(event) {
-    const press = this.#press;
-    this.#press = undefined;
-    if (press?.paints) this.#build().catch(complain);
-    else if (press && !press.isDrag) this.#click(event);
-  }
-
-  /** @param {PointerEvent} event */
-  #click(event) {
-    if (this.#tool === "inspect") return this.creatures.select(this.view, event.offsetX, event.offsetY);
-    const [x, z] = this.#columnUnder(event);
-    const column = this.terrain.column(x, z);
-    if (!column) return complain("No land is loaded there.");
-    /** @type {Point} */
-    const cell = [x, column.height + Math.max(0, column.water - 1), z];
-    return this.#tool === "path" ? this.probe.pathThrough(cell) : this.probe.reachFrom(cell);
-  }
-
-  async #build() {
-    const isWall = this.#tool === "wall";
-    const block = isWall ? find("block", HTMLInputElement).value.trim() : "air";
-    const edits = [...this.#stroke.values()].flatMap(([x, z]) => {
-      const column = this.terrain.column(x, z);
-      if (!column) return [];
-      if (!isWall) return [{ at: [x, column.height - 1, z], block }];
-      const length = column.water + Number(find("wall-height", HTMLSelectElement).value);
-      return Array.from({ length }, (_, up) => ({ at: [x, column.height + up, z], block }));
-    });
-    this.#stroke.clear();
-    await post(
-      "blocks",
-      edits.filter(({ at }) => at[1] <= this.view.world.bounds[4]),
-    );
-    this.probe.refresh();
+    part("map-keys").hidden = part("crosshair").hidden = this.#pointer !== "middle";
+    const surface = column && this.terrain.surface(column);
+    const seen = surface && seenBlock(surface);
+    setText(part("pointer"), seen ? `${surface.x}, ${seen.y}, ${surface.z} · ${shortCode(seen.code)}` : "");
   }
 }

@@ -1,4 +1,4 @@
-// The part of the world that the canvas shows. The address keeps it, as #x,z,scale.
+// The part of the world that the canvas shows.
 
 const MIN_SCALE = 1.25;
 const MAX_SCALE = 48;
@@ -11,14 +11,12 @@ export class View {
 
   /**
    * @param {HTMLCanvasElement} canvas
-   * @param {import("./api.js").World} world
+   * @param {import("./types.js").World} world
    */
   constructor(canvas, world) {
     this.canvas = canvas;
     this.world = world;
     this.goHome();
-    const [x, z, scale] = location.hash.slice(1).split(",").map(Number);
-    if ([x, z, scale].every(Number.isFinite)) this.moveTo(x, z, scale);
   }
 
   goHome() {
@@ -56,9 +54,18 @@ export class View {
     this.moveTo(this.x + x - movedX, this.z + z - movedZ, this.scale);
   }
 
-  remember() {
-    const hash = `#${this.x.toFixed(1)},${this.z.toFixed(1)},${this.scale.toFixed(2)}`;
-    if (hash !== location.hash) location.replace(hash);
+  /** @param {import("./types.js").Point} point */
+  centreOn([x, , z]) {
+    this.moveTo(x, z, this.scale);
+  }
+
+  /**
+   * The column under a pixel, or in the middle.
+   * @returns {import("./types.js").Column}
+   */
+  columnAt(left = this.canvas.clientWidth / 2, top = this.canvas.clientHeight / 2) {
+    const [x, z] = this.toWorld(left, top);
+    return [Math.floor(x), Math.floor(z)];
   }
 
   /**
@@ -73,7 +80,7 @@ export class View {
 
   /**
    * Sizes are read from the canvas's attributes, since this runs for every waypoint.
-   * @param {import("./api.js").Point} point
+   * @param {import("./types.js").Point} point
    * @returns {[number, number]}
    */
   toScreen([x, , z]) {
@@ -102,7 +109,7 @@ export class View {
   /**
    * Adds a line through the points to the context's path.
    * @param {CanvasRenderingContext2D} context
-   * @param {import("./api.js").Point[]} points
+   * @param {import("./types.js").Point[]} points
    */
   trace(context, points) {
     for (const [index, point] of points.entries()) {

@@ -2,21 +2,18 @@
 
 #![allow(dead_code, clippy::duplicate_mod)]
 
-#[path = "../../builder.rs"]
-mod builder;
+mod build;
 #[path = "../../map.rs"]
 mod map;
 
 use std::sync::{Arc, LazyLock};
 
-use builder::NavBuilder;
+use build::NavBuilder;
 use loom::sync::Notify;
 use map::NavMap;
 use threads::{AsyncServerSystem, ModelThread, Waker, explore, spawn};
 
-use crate::nav::{
-    Body, Edit, Iteration, Link, OverlayError, Region, changes, draft, overlays, roster,
-};
+use crate::nav::{Edit, edit, iteration, overlay, rules};
 use crate::threads::tests::modelled as threads;
 use crate::world::{Cell, World};
 

@@ -41,18 +41,18 @@ fn cells_in<'a>(entity: &Entity, blocks: &'a Blocks) -> impl Iterator<Item = Cel
 
 impl BodyChecks {
     pub(super) fn before(&mut self, step: &Step, rig: &Rig) {
-        let stage = &rig.server.simulation.stage;
+        let level = &rig.server.simulation.level;
         if let Step::Tick { .. } = step {
-            let on_foot = stage.entities.iter().filter(|entity| !entity.is_on_a_link());
+            let on_foot = level.entities.iter().filter(|entity| !entity.is_on_a_link());
             self.on_foot = on_foot.map(|entity| entity.id).collect();
-            self.blocks = stage.world.blocks().clone();
+            self.blocks = level.world.blocks().clone();
         }
     }
 
     pub(super) fn check(&self, rig: &Rig, tally: &mut Tally) {
-        let stage = &rig.server.simulation.stage;
-        let blocks = stage.world.blocks();
-        for entity in stage.entities.iter().filter(|entity| !entity.is_on_a_link()) {
+        let level = &rig.server.simulation.level;
+        let blocks = level.world.blocks();
+        for entity in level.entities.iter().filter(|entity| !entity.is_on_a_link()) {
             for cell in cells_in(entity, blocks) {
                 assert!(
                     self.blocks.get(cell) != blocks.get(cell) || !self.on_foot.contains(&entity.id),
@@ -68,7 +68,7 @@ impl BodyChecks {
         tally.add("blocks on a creature", false);
         tally.add(
             "steps with a creature on a link",
-            stage.entities.iter().any(Entity::is_on_a_link),
+            level.entities.iter().any(Entity::is_on_a_link),
         );
     }
 }

@@ -9,8 +9,8 @@ use super::rig::Rig;
 use super::step::Step;
 use crate::nav::tests::contents::Contents;
 use crate::nav::{Edit, Iteration};
-use crate::server::Stage;
-use crate::world::{BlockSource, Cell, ChunkState, Section};
+use crate::server::Level;
+use crate::world::{BlockSource, Cell, ChunkPos, ChunkState, Section};
 
 #[derive(Default)]
 pub(super) struct IterationChecks {
@@ -31,9 +31,9 @@ struct Pin {
 
 fn sections(
     source: &dyn BlockSource,
-    chunks: impl Iterator<Item = [i32; 2]>,
+    chunks: impl Iterator<Item = ChunkPos>,
 ) -> BTreeMap<Cell, Section> {
-    let origins = chunks.flat_map(|[x, z]| {
+    let origins = chunks.flat_map(|ChunkPos { x, z }| {
         let ChunkState::Loaded(heights) = source.chunk(x << 4, z << 4) else { unreachable!() };
         heights.step_by(16).map(move |y| Cell::new(x << 4, y, z << 4))
     });
@@ -42,7 +42,7 @@ fn sections(
 
 impl IterationChecks {
     pub(super) fn check(&mut self, step: &Step, rig: &Rig, tally: &mut Tally) {
-        let Stage { map, world, entities, .. } = &rig.server.simulation.stage;
+        let Level { map, world, entities, .. } = &rig.server.simulation.level;
         let (active, is_tick) = (map.pin(), matches!(step, Step::Tick { .. }));
         if is_tick || self.worlds.is_empty() {
             let live = sections(&entities.with_doors_closed(world), world.blocks().loaded_chunks());

@@ -4,10 +4,11 @@ use std::ops::RangeInclusive;
 
 use parking_lot::Mutex;
 
-use crate::json::InputError;
+use crate::input::InputError;
+use crate::util::Random;
 use crate::world::scene::{ALL_BLOCKS, fill, plain};
-use crate::world::store::{ChunkStore, Whole};
-use crate::world::{BlockCatalog, Cell, Chunk, Random};
+use crate::world::store::{ChunkStore, InMemoryStore};
+use crate::world::{BlockCatalog, Cell, Chunk, ChunkPos};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Disk {
@@ -27,7 +28,7 @@ pub(super) enum Layout {
 
 pub(super) struct Land {
     layout: Layout,
-    blocks: Whole,
+    blocks: InMemoryStore,
     pub(super) disk: Mutex<Disk>,
 }
 
@@ -66,7 +67,7 @@ impl Land {
             let [from, to] = [from, to].map(|cell| [cell.x, cell.y, cell.z]);
             fill(&mut world, code, from, to);
         }
-        Self { layout, blocks: Whole(world), disk: Mutex::new(Disk::Sound) }
+        Self { layout, blocks: InMemoryStore(world), disk: Mutex::new(Disk::Sound) }
     }
 }
 
@@ -81,11 +82,11 @@ impl ChunkStore for Land {
         (min.offset(-sea, 0, -sea), max.offset(sea, 0, sea))
     }
 
-    fn may_hold(&self, at: [i32; 2]) -> bool {
-        self.blocks.may_hold(at) && at[1] <= 0
+    fn may_hold(&self, at: ChunkPos) -> bool {
+        self.blocks.may_hold(at) && at.z <= 0
     }
 
-    fn read(&self, at: [i32; 2], catalog: &dyn BlockCatalog) -> Result<Option<Chunk>, InputError> {
+    fn read(&self, at: ChunkPos, catalog: &dyn BlockCatalog) -> Result<Option<Chunk>, InputError> {
         match *self.disk.lock() {
             Disk::Sound => self.blocks.read(at, catalog),
             Disk::Fails => Err(InputError::new("simulated", "the disk has failed")),

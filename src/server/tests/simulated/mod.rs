@@ -87,9 +87,9 @@ impl Run<'_> {
         self.bodies.check(&self.rig, self.tally);
 
         let simulation = &self.rig.server.simulation;
-        let state = (simulation.queue.stats(), simulation.stage.map.pin().id());
+        let state = (simulation.queue.stats(), simulation.level.map.pin().id());
         format!("{state:?}").hash(&mut self.trace);
-        for entity in simulation.stage.entities.iter() {
+        for entity in simulation.level.entities.iter() {
             (entity.id, entity.position().to_array().map(f64::to_bits)).hash(&mut self.trace);
         }
     }
@@ -118,14 +118,14 @@ impl Run<'_> {
         self.take(Step::Reload(config));
         self.take(Step::Disk(land::Disk::Sound));
         let simulation = &self.rig.server.simulation;
-        let (last, edit) = (simulation.queue.stats().submitted, simulation.stage.map.latest_edit());
+        let (last, edit) = (simulation.queue.stats().submitted, simulation.level.map.latest_edit());
         self.calmly_until("to end the tasks, show the edits and reply to all", |run| {
             run.tasks.open().all(|task| task.number() > last)
-                && run.rig.server.simulation.stage.map.pin().holds(edit)
+                && run.rig.server.simulation.level.map.pin().holds(edit)
                 && run.rig.unanswered() == 0
         });
 
-        let entities = &self.rig.server.simulation.stage.entities;
+        let entities = &self.rig.server.simulation.level.entities;
         for id in entities.iter().map(|entity| entity.id).collect::<Vec<_>>() {
             self.take(Step::Command(format!("entity remove {id}")));
         }

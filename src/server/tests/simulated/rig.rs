@@ -11,11 +11,11 @@ use crate::config::Config;
 use crate::mods::Content;
 use crate::nav::{Iteration, NavBuilder};
 use crate::pathfinding::tests::stepped::SteppedWorker;
-use crate::server::opening::Opened;
 use crate::server::save::{Origin, SaveFile};
+use crate::server::startup::WorldSetup;
 use crate::server::streaming::WorldIo;
 use crate::server::{PathBatch, Server, ServerOptions, Simulation};
-use crate::threads::tests::stepped::SteppedThread;
+use crate::threads::SteppedThread;
 use crate::threads::{Clock, ManualClock};
 use crate::world::BlockCatalog;
 use crate::world::scene::Kit;
@@ -51,15 +51,19 @@ impl Rig {
     ) -> Self {
         let (land, clock) = (Arc::new(land), Arc::new(ManualClock::default()));
         let origin = Origin::File { format: "simulated".into(), name: "land".into() };
-        let open = |folder: &TempDir| SaveFile::open(&folder.path().join("save"), &origin).unwrap();
-        let opened =
-            Opened { save: save_folder.as_ref().map(open), ..Opened::unsaved(land.clone(), None) };
+        let open = |folder: &TempDir| {
+            SaveFile::open(&folder.path().join("save"), &origin, folder.path()).unwrap()
+        };
+        let opened = WorldSetup {
+            save: save_folder.as_ref().map(open),
+            ..WorldSetup::unsaved(land.clone(), None)
+        };
         let mut simulation =
             Simulation::open(opened, CONTENT.clone(), config, options, clock.clone()).unwrap();
         simulation.queue.journal = Some(Vec::new());
         let mut rig = Self {
-            builder: SteppedThread::new(simulation.stage.map.builder()),
-            io: SteppedThread::new(simulation.io()),
+            builder: SteppedThread::new(simulation.level.map.builder()),
+            io: SteppedThread::new(simulation.streamer.io()),
             server: Server::new(simulation, options, Arc::default()),
             workers: Vec::new(),
             askers: Arc::default(),
@@ -90,7 +94,7 @@ impl Rig {
             Step::TimeOut(Thread::Builder) => self.builder.time_out(),
             Step::TimeOut(Thread::WorldIo) => self.io.time_out(),
             Step::Work(worker, turn) => return self.work(worker, turn),
-            Step::Fill(code, from, to) => _ = simulation.stage.fill(from, to, &Kit.block(code)),
+            Step::Fill(code, from, to) => _ = simulation.level.fill(from, to, &Kit.block(code)),
             Step::Command(line) => {
                 let asker = self.askers.clone();
                 self.server.command(
@@ -105,14 +109,14 @@ impl Rig {
                     }),
                 );
             }
-            Step::Kill(id) => simulation.stage.entities.set_health(id, 0.0),
+            Step::Kill(id) => simulation.level.entities.set_health(id, 0.0),
             Step::Reload(config) => {
                 simulation.configure(config);
                 self.match_workers_to_config();
             }
             Step::ReloadMods => simulation.replace_content(CONTENT.clone()),
             Step::Disk(disk) => *self.land.disk.lock() = disk,
-            Step::Accelerate(body) => simulation.stage.map.accelerate(body),
+            Step::Accelerate(body) => simulation.level.map.accelerate(body),
             Step::Submit(request, options) => _ = simulation.queue.submit(request, options),
             Step::Cancel(task) => task.0.cancel(),
             Step::Batch(requests) => {
@@ -128,7 +132,7 @@ impl Rig {
                 });
             }
         }
-        self.server.simulation.stage.map.pin()
+        self.server.simulation.level.map.pin()
     }
 
     fn work(&mut self, index: usize, turn: Turn) -> Arc<Iteration> {
@@ -142,7 +146,7 @@ impl Rig {
             (None, Turn::Begin | Turn::Panic) => stepped.begin_search(),
             (None, Turn::TimeOut) => stepped.thread.time_out(),
         }
-        pinned.unwrap_or_else(|| self.server.simulation.stage.map.pin())
+        pinned.unwrap_or_else(|| self.server.simulation.level.map.pin())
     }
 
     /// What `WorkerPool::resize` does with threads.

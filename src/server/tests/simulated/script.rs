@@ -12,7 +12,8 @@ use crate::nav::Body;
 use crate::nav::tests::random_body;
 use crate::pathfinding::{Goal, Request, TaskOptions};
 use crate::server::ServerOptions;
-use crate::world::{Cell, Random};
+use crate::util::Random;
+use crate::world::Cell;
 
 const CREATURES: [&str; 8] =
     ["villager", "villager", "wolf", "sheep", "chicken", "bear", "drifter", "fish"];
@@ -149,6 +150,7 @@ impl Script {
         paths.priority_queue_threshold = self.one_of([0, 1, 3, 64]);
         paths.far_task_distance_blocks = self.one_of([0, 6, 160]);
         paths.drop_far_tasks_under_pressure = self.random.chance(0.7);
+        paths.mod_share_percent = self.one_of([0, 0, 1, 50]);
         paths.failure_cooldown_after_failures = self.one_of([0, 1, 3]);
         config.navigation.use_async_iterations = self.random.chance(0.75);
         config.creatures.active_distance_blocks = self.one_of([0, 8, 40, 192]);
@@ -159,7 +161,7 @@ impl Script {
     }
 
     fn entity<'a>(&mut self, rig: &'a Rig) -> Option<&'a Entity> {
-        let entities: Vec<_> = rig.server.simulation.stage.entities.iter().collect();
+        let entities: Vec<_> = rig.server.simulation.level.entities.iter().collect();
         self.random.pick(&entities).copied()
     }
 
@@ -177,7 +179,7 @@ impl Script {
     fn command(&mut self, rig: &Rig) -> Option<String> {
         let (here, there) = (self.site(rig), self.layout.cell(&mut self.random));
         let name = self.random.whole(1..=4);
-        let is_crowded = rig.server.simulation.stage.entities.len() >= 24;
+        let is_crowded = rig.server.simulation.level.entities.len() >= 24;
         Some(match self.random.whole(1..=24) {
             1..=4 if !is_crowded => format!("entity spawn {} {there}", self.one_of(CREATURES)),
             5 if !is_crowded => format!("entity spawn player {there}"),
@@ -216,7 +218,7 @@ impl Script {
         (request.best_effort, request.explained) =
             self.one_of([(false, false), (false, false), (true, false), (true, true)]);
         if self.random.chance(0.3) {
-            request.after = rig.server.simulation.stage.map.latest_edit();
+            request.after = rig.server.simulation.level.map.latest_edit();
         }
         request
     }

@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::Tally;
 use super::rig::Rig;
 use super::step::{Step, Turn};
-use crate::pathfinding::{DropReason, Ending, PathfinderTask, QueueStats};
+use crate::pathfinding::{Attribution, DropReason, Ending, PathfinderTask, QueueStats};
 use crate::server::Simulation;
 use crate::world::EntityId;
 
@@ -39,7 +39,7 @@ impl Entry {
     }
 
     fn has_lost_its_owner(&self, simulation: &Simulation) -> bool {
-        self.owner.is_some_and(|id| simulation.stage.entities.get(id).is_none_or(|it| !it.active))
+        self.owner.is_some_and(|id| simulation.level.entities.get(id).is_none_or(|it| !it.active))
     }
 }
 
@@ -84,10 +84,14 @@ impl TaskChecks {
         self.counts.pending = self.open.len() as u64;
         let stats = simulation.queue.stats();
         assert_eq!(
-            QueueStats { peak_queued: 0, ..stats },
+            QueueStats { peak_queued: 0, outcomes: self.counts.outcomes, ..stats },
             self.counts,
             "a task did not end exactly once"
         );
+
+        let sources = simulation.queue.attribution.iter().flat_map(Attribution::totals);
+        let attributed: u64 = sources.map(|(_, tally)| tally.submitted).sum();
+        assert_eq!(attributed, stats.submitted, "the sources do not add up");
 
         let overflowed = self.counts.dropped.overflow - before.dropped.overflow;
         self.check_cap(offered, overflowed as usize, simulation);
@@ -123,6 +127,9 @@ impl TaskChecks {
             Ending::Dropped(DropReason::Far) => {
                 (&mut counts.dropped.far, settings.drop_far_tasks_under_pressure)
             }
+            Ending::Dropped(DropReason::OverShare) => {
+                (&mut counts.dropped.over_share, entry.task.is_over_share())
+            }
             Ending::Dropped(DropReason::Overflow) => {
                 (&mut counts.dropped.overflow, !entry.is_stale(simulation))
             }
@@ -145,11 +152,11 @@ impl TaskChecks {
     }
 
     fn check_waiting(&self, step: &Step, simulation: &Simulation) {
-        let (stage, iteration) = (&simulation.stage, simulation.stage.map.pin());
+        let (level, iteration) = (&simulation.level, simulation.level.map.pin());
         for entry @ Entry { task, owner, .. } in self.waiting() {
             let number = task.number();
             assert!(!entry.has_lost_its_owner(simulation), "task {number} outlives its owner");
-            let awaited = owner.and_then(|id| stage.entities.get(id)?.awaited_task());
+            let awaited = owner.and_then(|id| level.entities.get(id)?.awaited_task());
             assert!(
                 !entry.is_errand || awaited.is_some_and(|awaited| awaited.number() == number),
                 "task {number} waits though its owner has moved on"
@@ -169,7 +176,7 @@ impl TaskChecks {
 
     fn check_owners_hear(&mut self, step: &Step, simulation: &Simulation) {
         if let Step::Tick { .. } = step {
-            let awaited = simulation.stage.entities.iter().filter_map(|it| it.awaited_task());
+            let awaited = simulation.level.entities.iter().filter_map(|it| it.awaited_task());
             let ended = awaited.filter(|task| task.ending().is_some()).map(PathfinderTask::number);
             let before = take(&mut self.unheard);
             self.unheard = ended.map(|task| (task, before.get(&task).unwrap_or(&0) + 1)).collect();

@@ -6,8 +6,12 @@
 #![allow(dead_code, clippy::duplicate_mod)]
 
 mod deque;
+#[path = "../../handle.rs"]
+mod handle;
 #[path = "../../runner.rs"]
 mod runner;
+#[path = "../../stepped.rs"]
+mod stepped;
 pub(crate) mod sync;
 #[path = "../../system.rs"]
 mod system;
@@ -16,11 +20,11 @@ use std::mem::ManuallyDrop;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use handle::ThreadHandle;
 use loom::thread::JoinHandle;
 pub(crate) use runner::ServerThreads;
+use stepped::ThreadStepper;
 pub(crate) use system::{AsyncServerSystem, Waker, panic_message};
-
-pub(crate) use crate::threads::Timings;
 
 /// loom's own stacks are too small for unoptimised code, and for a failure's backtrace.
 const STACK_WORDS: usize = 1 << 15;

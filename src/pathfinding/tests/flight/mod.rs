@@ -1,0 +1,3 @@
+mod dijkstra;
+mod oracle;
+mod scenes;
