@@ -11,7 +11,7 @@ use crate::mods::pattern;
 use crate::world::Shape;
 
 /// A box as `[x1, y1, z1, x2, y2, z2]` in sixteenths, for a block that faces north.
-type Corners = [f64; 6];
+type BoxInSixteenths = [f64; 6];
 pub(crate) type BlockState<'a> = BTreeMap<&'a str, &'a str>;
 
 /// In the order of a turn to the right.
@@ -28,10 +28,10 @@ pub(crate) struct MinecraftShapes {
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 struct ShapeRow {
     names: Vec<String>,
-    boxes: Option<Vec<Corners>>,
+    boxes: Option<Vec<BoxInSixteenths>>,
     #[serde(default)]
     states: Vec<StateCase>,
-    arm: Option<Corners>,
+    arm: Option<BoxInSixteenths>,
     flip: Option<String>,
     fluid: Option<RowFluid>,
     can_step: Option<bool>,
@@ -55,7 +55,7 @@ struct ShapeRow {
 #[serde(deny_unknown_fields)]
 struct StateCase {
     when: String,
-    boxes: Option<Vec<Corners>>,
+    boxes: Option<Vec<BoxInSixteenths>>,
     cost: Option<f64>,
 }
 
@@ -110,8 +110,9 @@ fn meets(state: &BlockState, condition: &str) -> bool {
     })
 }
 
-fn turned(corners: Corners, quarter_turns: usize) -> Corners {
-    let turn = |[x1, y1, z1, x2, y2, z2]: Corners, _| [16.0 - z2, y1, x1, 16.0 - z1, y2, x2];
+fn turned(corners: BoxInSixteenths, quarter_turns: usize) -> BoxInSixteenths {
+    let turn =
+        |[x1, y1, z1, x2, y2, z2]: BoxInSixteenths, _| [16.0 - z2, y1, x1, 16.0 - z1, y2, x2];
     (0..quarter_turns).fold(corners, turn)
 }
 

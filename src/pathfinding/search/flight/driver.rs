@@ -3,10 +3,10 @@
 
 use super::airspace::{Airspace, AirspaceBuffers, MAX_UNLOADED, Node, Side};
 use super::flood::Flood;
-use super::frontier::{Frontier, FrontierBuffers, Pause};
+use super::frontier::{FlightFrontier, FlightFrontierBuffers, Pause};
 use super::guides::{Aim, Toward, place_of, stance_at};
 use super::line;
-use super::proof::{Ends, Proof};
+use super::proof::{Ends, FlightProof};
 use crate::nav::{BodyView, MoveFinder, Stance};
 use crate::pathfinding::answer::{Answer, Outcome};
 use crate::pathfinding::path::Path;
@@ -32,7 +32,7 @@ const LAST_BRICKS: u32 = 512;
 #[derive(Default)]
 pub(in crate::pathfinding::search) struct FlightBuffers {
     air: AirspaceBuffers,
-    frontier: FrontierBuffers,
+    frontier: FlightFrontierBuffers,
     flood: Flood,
 }
 
@@ -53,7 +53,7 @@ impl FlightBuffers {
 pub(super) struct Flight<'a, 'f> {
     pub(super) request: &'a Request,
     pub(super) starts: &'f [Stance],
-    pub(super) frontier: Frontier<'a, 'f>,
+    pub(super) frontier: FlightFrontier<'a, 'f>,
     pub(super) flood: &'f mut Flood,
     pub(super) cancelled: &'f dyn Fn() -> bool,
     /// The most nodes to expand.
@@ -69,7 +69,7 @@ impl<'a, 'f> Flight<'a, 'f> {
         cancelled: &'f dyn Fn() -> bool,
     ) -> Self {
         let FlightBuffers { air, frontier, flood } = buffers;
-        let frontier = Frontier::new(Airspace::new(view, request, finder, air), frontier);
+        let frontier = FlightFrontier::new(Airspace::new(view, request, finder, air), frontier);
         let budget = request.search_depth.unwrap_or(u32::MAX);
         Self { request, starts, frontier, flood, cancelled, budget }
     }
@@ -113,7 +113,7 @@ impl<'a, 'f> Flight<'a, 'f> {
         if let Some(path) = self.along_the_line(ends) {
             return Ok(path);
         }
-        let (request, proof) = (self.request, Some(Proof::new(ends)));
+        let (request, proof) = (self.request, Some(FlightProof::new(ends)));
         let has_one_goal = request.goal.cells().len() == 1 && request.tolerance == 0;
         let goals = ends.goals.own().iter().map(place_of);
         let goal = Aim::around(&request.body, goals.clone());
@@ -153,7 +153,7 @@ impl<'a, 'f> Flight<'a, 'f> {
     pub(super) fn search(
         &mut self,
         guide: &Toward,
-        proof: Option<Proof>,
+        proof: Option<FlightProof>,
         is_goal: impl Fn(&mut Airspace, &Stance) -> Option<bool>,
     ) -> Result<Node, Outcome> {
         self.frontier.begin(self.start_places(), guide);
@@ -176,14 +176,14 @@ impl<'a, 'f> Flight<'a, 'f> {
     /// Runs slices until one ends the search.
     pub(super) fn run(
         &mut self,
-        mut proof: Option<Proof>,
-        mut slice: impl FnMut(&mut Frontier, u32) -> Pause,
+        mut proof: Option<FlightProof>,
+        mut slice: impl FnMut(&mut FlightFrontier, u32) -> Pause,
     ) -> Result<Node, Outcome> {
         let mut next_look = FIRST_LOOK;
         let outcome = loop {
             let before = self.frontier.expanded;
             let pause = slice(&mut self.frontier, before.saturating_add(SLICE).min(self.budget));
-            let Frontier { air, expanded, too_costly, .. } = &self.frontier;
+            let FlightFrontier { air, expanded, too_costly, .. } = &self.frontier;
             match pause {
                 Pause::Arrived(node) => return Ok(node),
                 Pause::Exhausted(_) if *too_costly => break Outcome::SearchLimit,
@@ -206,7 +206,7 @@ impl<'a, 'f> Flight<'a, 'f> {
         Err(self.look(&mut proof, LAST_BRICKS + self.frontier.expanded / 8).unwrap_or(outcome))
     }
 
-    fn look(&mut self, proof: &mut Option<Proof>, bricks: u32) -> Option<Outcome> {
+    fn look(&mut self, proof: &mut Option<FlightProof>, bricks: u32) -> Option<Outcome> {
         let must_stop = self.must_stop();
         let proof = proof.as_mut().filter(|_| !(self.cancelled)())?;
         proof.look((&mut self.frontier.air, self.flood), bricks.into(), must_stop)
@@ -215,7 +215,7 @@ impl<'a, 'f> Flight<'a, 'f> {
 
 /// Either side finds a cheapest path alone. The one in a cave or behind a wall does so far sooner,
 /// and shows it by having few nodes waiting.
-fn from_both_ends(frontier: &mut Frontier, guides: &[Aim; 2], limit: u32) -> Pause {
+fn from_both_ends(frontier: &mut FlightFrontier, guides: &[Aim; 2], limit: u32) -> Pause {
     loop {
         let is_narrower = BIAS * frontier.waiting(Side::Goal) < frontier.waiting(Side::Start);
         let side = if is_narrower { Side::Goal } else { Side::Start };

@@ -10,7 +10,7 @@ use super::masks::around;
 use super::paged::Paged;
 use super::prices::open_air_cost;
 use super::queue::Queue;
-use super::route::Route;
+use super::route::FlightRoute;
 use super::runs::Run;
 use crate::nav::Hop;
 
@@ -26,9 +26,9 @@ struct SideBuffers {
 }
 
 #[derive(Default)]
-pub(super) struct FrontierBuffers([SideBuffers; 2]);
+pub(super) struct FlightFrontierBuffers([SideBuffers; 2]);
 
-impl FrontierBuffers {
+impl FlightFrontierBuffers {
     pub(super) fn bytes(&self) -> usize {
         self.0.iter().map(|side| side.queue.bytes() + side.labels.bytes()).sum()
     }
@@ -45,9 +45,9 @@ pub(super) enum Pause {
     Unfinished,
 }
 
-pub(super) struct Frontier<'a, 'f> {
+pub(super) struct FlightFrontier<'a, 'f> {
     pub(super) air: Airspace<'a, 'f>,
-    pub(super) buffers: &'f mut FrontierBuffers,
+    pub(super) buffers: &'f mut FlightFrontierBuffers,
     /// For each side, what a move through open air costs, by direction.
     move_costs: [[u32; 32]; 2],
     /// The nodes whose cheapest way ends in a link, with the node at its start.
@@ -61,8 +61,8 @@ pub(super) struct Frontier<'a, 'f> {
     pub(super) expanded: u32,
 }
 
-impl<'a, 'f> Frontier<'a, 'f> {
-    pub(super) fn new(air: Airspace<'a, 'f>, buffers: &'f mut FrontierBuffers) -> Self {
+impl<'a, 'f> FlightFrontier<'a, 'f> {
+    pub(super) fn new(air: Airspace<'a, 'f>, buffers: &'f mut FlightFrontierBuffers) -> Self {
         let costs = |sign: i32| {
             OFFSETS.map(|offset| open_air_cost(air.view.body, offset.map(|value| sign * value)))
         };
@@ -292,8 +292,8 @@ impl<'a, 'f> Frontier<'a, 'f> {
     }
 
     /// The cheapest known way from a start to a node, and on to a goal if that side has reached it.
-    pub(super) fn route(&mut self, through: Node) -> Route<'a> {
-        let mut route = Route::default();
+    pub(super) fn route(&mut self, through: Node) -> FlightRoute<'a> {
+        let mut route = FlightRoute::default();
         for side in Side::BOTH {
             let Some(mut cost) = self.cost(side, through) else { continue };
             let mut node = through;

@@ -4,7 +4,7 @@
 use super::airspace::{Airspace, Side};
 use super::directions::direction_of;
 use super::prices::open_air_cost;
-use super::route::Route;
+use super::route::FlightRoute;
 
 /// A longer line is left to the search, which looks for a cancel.
 const MAX_MOVES: u32 = 1024;
@@ -39,10 +39,11 @@ pub(super) fn fly<'a>(
     from: [i32; 3],
     to: [i32; 3],
     max_moves: u32,
-) -> Option<Route<'a>> {
+) -> Option<FlightRoute<'a>> {
     let offsets =
         Some(offsets(from, to)).filter(|all| all.len() <= max_moves.min(MAX_MOVES) as usize)?;
-    let mut route = Route { places: Vec::with_capacity(offsets.len() + 1), ..Route::default() };
+    let mut route =
+        FlightRoute { places: Vec::with_capacity(offsets.len() + 1), ..FlightRoute::default() };
     let mut node = air.node(from);
     route.places.push(from);
     for offset in offsets {

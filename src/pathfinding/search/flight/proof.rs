@@ -39,7 +39,7 @@ impl Ends<'_> {
     }
 }
 
-pub(super) struct Proof<'e> {
+pub(super) struct FlightProof<'e> {
     ends: &'e Ends<'e>,
     /// The flood has its seeds.
     has_begun: bool,
@@ -48,7 +48,7 @@ pub(super) struct Proof<'e> {
     unloaded: UnloadedChunks,
 }
 
-impl<'e> Proof<'e> {
+impl<'e> FlightProof<'e> {
     pub(super) fn new(ends: &'e Ends<'e>) -> Self {
         Self { ends, has_begun: false, flooded: 0, unloaded: UnloadedChunks::default() }
     }

@@ -13,7 +13,7 @@ const WORDS: usize = BUCKETS / 64;
 const NONE: u32 = u32::MAX;
 
 #[derive(Clone, Copy)]
-struct Entry {
+struct BucketEntry {
     node: u32,
     cost: u32,
     /// The next in its bucket, or among the spare entries.
@@ -25,7 +25,7 @@ pub(super) struct Queue {
     /// The nodes and costs with the current key.
     current: Vec<(u32, u32)>,
     key: u64,
-    entries: Vec<Entry>,
+    entries: Vec<BucketEntry>,
     spare: u32,
     /// Each counts only while its bit in `filled` is set. Empty until the first search.
     tops: Vec<u32>,
@@ -71,7 +71,7 @@ impl Queue {
         let (word, bit) = (&mut self.filled[bucket / 64], 1 << (bucket % 64));
         let below = if *word & bit == 0 { NONE } else { self.tops[bucket] };
         *word |= bit;
-        let entry = Entry { node, cost, below };
+        let entry = BucketEntry { node, cost, below };
         self.in_ring += 1;
         if let Some(spare) = self.entries.get_mut(self.spare as usize) {
             self.tops[bucket] = self.spare;

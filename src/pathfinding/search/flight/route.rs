@@ -7,7 +7,7 @@ use crate::pathfinding::path::Path;
 use crate::pathfinding::request::Request;
 
 #[derive(Default)]
-pub(super) struct Route<'a> {
+pub(super) struct FlightRoute<'a> {
     pub(super) places: Vec<[i32; 3]>,
     /// In order, each with the index of the place that it leads to.
     pub(super) links: Vec<(usize, &'a Hop)>,
@@ -15,7 +15,7 @@ pub(super) struct Route<'a> {
     pub(super) cost: u64,
 }
 
-impl Route<'_> {
+impl FlightRoute<'_> {
     pub(super) fn reverse(&mut self) {
         self.places.reverse();
         self.links.reverse();
