@@ -6,6 +6,7 @@
 use serde::Deserialize;
 use serde_json::Value as Json;
 
+use super::hints::likely_name;
 use crate::input::{InputError, JsonNode, Value};
 
 const TYPES: [&str; 6] = ["boolean", "integer", "number", "string", "array", "object"];
@@ -197,12 +198,8 @@ impl Schema {
 
     /// Names the listed key that a mistyped one was likely meant to be.
     fn hint(&self, key: &str) -> String {
-        let fold = |key: &str| format!("{key:.60}").to_lowercase();
-        let typed = fold(key);
-        let slips =
-            self.properties.iter().map(|(own, _)| (strsim::osa_distance(&typed, &fold(own)), own));
-        let nearest = slips.min().filter(|(slips, _)| *slips <= 1 + typed.len() / 5);
-        nearest.map(|(_, own)| format!("; did you mean {own}?")).unwrap_or_default()
+        let likely = likely_name(key, self.properties.iter().map(|(own, _)| own.as_str()));
+        likely.map(|own| format!("; did you mean {own}?")).unwrap_or_default()
     }
 }
 
