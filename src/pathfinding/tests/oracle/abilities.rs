@@ -1,6 +1,6 @@
 //! The oracle's jumps, preferences and straight lines.
 
-use super::{EPS, Oracle, Point, Rect, floor};
+use super::{EPS, Oracle, Point, PricedMove, Rect, floor};
 use crate::world::{Cell, CreatureKind};
 
 const STRAIGHT: [[f64; 2]; 4] = [[1.0, 0.0], [-1.0, 0.0], [0.0, 1.0], [0.0, -1.0]];
@@ -16,7 +16,7 @@ impl Oracle<'_> {
         self.has_floor(rect, y) || y.fract() == 0.0 && has_ladder
     }
 
-    pub(super) fn jumps(&self, from: Point) -> Vec<(Point, f64, f64)> {
+    pub(super) fn jumps(&self, from: Point) -> Vec<PricedMove> {
         let mut jumps = Vec::new();
         for [dx, dz] in STRAIGHT {
             for length in (2..=self.body.jump() + 1).map(f64::from) {

@@ -20,6 +20,13 @@ pub(crate) type Point = [f64; 3];
 /// `[x1, z1, x2, z2]`.
 type Rect = [f64; 4];
 
+/// A move's end, its length, and what it costs beyond that.
+type PricedMove = (Point, f64, f64);
+
+/// Results by the bits of the numbers that were asked about. The blocks cannot change while an
+/// oracle borrows them, and the trials ask the same thing many times.
+type Memo<const N: usize, T> = RefCell<HashMap<[u64; N], Rc<[T]>>>;
+
 #[derive(Clone, Copy)]
 struct Solid {
     rect: Rect,
@@ -39,7 +46,18 @@ pub(crate) struct Oracle<'a> {
     pub(crate) heights: RangeInclusive<i32>,
     open_doors: RefCell<Vec<Cell>>,
     ignores_hazards: RefCell<bool>,
-    seen: RefCell<HashMap<[u64; 4], Rc<[Solid]>>>,
+    known_solids: Memo<4, Solid>,
+    known_tops: Memo<4, (f64, bool)>,
+    known_moves: Memo<3, PricedMove>,
+}
+
+fn remembered<const N: usize, T>(
+    memo: &Memo<N, T>,
+    numbers: [f64; N],
+    work_out: impl FnOnce() -> Vec<T>,
+) -> Rc<[T]> {
+    let key = numbers.map(f64::to_bits);
+    memo.borrow_mut().entry(key).or_insert_with(|| work_out().into()).clone()
 }
 
 fn overlap(a: Rect, b: Rect) -> bool {
@@ -58,7 +76,9 @@ impl<'a> Oracle<'a> {
             heights: HEIGHTS,
             open_doors: RefCell::default(),
             ignores_hazards: RefCell::default(),
-            seen: RefCell::default(),
+            known_solids: RefCell::default(),
+            known_tops: RefCell::default(),
+            known_moves: RefCell::default(),
         }
     }
 
@@ -112,11 +132,7 @@ impl<'a> Oracle<'a> {
     }
 
     fn all_solids(&self, rect: Rect) -> Rc<[Solid]> {
-        self.seen
-            .borrow_mut()
-            .entry(rect.map(f64::to_bits))
-            .or_insert_with(|| self.read_solids(rect).into())
-            .clone()
+        remembered(&self.known_solids, rect, || self.read_solids(rect))
     }
 
     fn read_solids(&self, rect: Rect) -> Vec<Solid> {
@@ -190,6 +206,14 @@ impl<'a> Oracle<'a> {
     fn tops(&self, rect: Rect) -> Vec<(f64, bool)> {
         let mut tops: Vec<_> =
             self.solids(rect).iter().map(|solid| (solid.top, solid.steppable)).collect();
+        tops.extend_from_slice(&remembered(&self.known_tops, rect, || {
+            self.water_and_ladder_tops(rect)
+        }));
+        tops
+    }
+
+    fn water_and_ladder_tops(&self, rect: Rect) -> Vec<(f64, bool)> {
+        let mut tops = Vec::new();
         for y in self.heights.clone() {
             if Self::any_column(rect, |x, z| {
                 self.water(x, y - 1, z) && self.water(x, y, z) && !self.water(x, y + 1, z)
@@ -310,8 +334,11 @@ impl<'a> Oracle<'a> {
         }
     }
 
-    /// Each move as its end, its length, and what it costs beyond that.
-    pub(super) fn moves(&self, from: Point) -> Vec<(Point, f64, f64)> {
+    pub(super) fn moves(&self, from: Point) -> Vec<PricedMove> {
+        remembered(&self.known_moves, from, || self.find_moves(from)).to_vec()
+    }
+
+    fn find_moves(&self, from: Point) -> Vec<PricedMove> {
         let around = (0..9).filter(|i| *i != 4).map(|i| [i % 3 - 1, i / 3 - 1].map(f64::from));
         let moves = around.flat_map(|way| self.moves_across(from, way)).chain(self.climbs(from));
         let moves = moves.map(|(to, length, more)| (to, length, more + self.edge_cost(to)));
@@ -330,11 +357,7 @@ impl<'a> Oracle<'a> {
         }
     }
 
-    fn moves_across(
-        &self,
-        from: Point,
-        [dx, dz]: [f64; 2],
-    ) -> impl Iterator<Item = (Point, f64, f64)> {
+    fn moves_across(&self, from: Point, [dx, dz]: [f64; 2]) -> impl Iterator<Item = PricedMove> {
         let ([x, _, z], held) = (from, self.doors_around(from));
         let mut others = self.doors(self.sweep(from, x + dx, z + dz), f64::MIN, f64::MAX);
         others.retain(|door| !held.contains(door));
@@ -348,7 +371,7 @@ impl<'a> Oracle<'a> {
         })
     }
 
-    fn climbs(&self, from: Point) -> Vec<(Point, f64, f64)> {
+    fn climbs(&self, from: Point) -> Vec<PricedMove> {
         let ([x, y, z], held, mut moves) = (from, self.doors_around(from), Vec::new());
         let rect = self.footprint(x, z);
         for to in self.stances(x, z).into_iter().filter(|to| to[1] != y && (to[1] - y).abs() <= 1.0)
