@@ -18,7 +18,6 @@ const INBOX: usize = 256;
 
 pub(super) enum Message {
     Command(String, Reply),
-    Config(Config),
     Content(Arc<Content>),
     /// Mods that differ from those in force only in their scripts' config.
     ModConfig(Arc<Content>),
@@ -67,6 +66,17 @@ impl ServerHandle {
             Box::new(move |result| _ = sender.send(result)),
         ));
         output.recv().unwrap_or_else(|_| Err("the server has stopped".into()))
+    }
+
+    /// Waits until the tick has put a config in force, or the server has stopped. Batches of paths
+    /// are served between ticks, so without the wait a later batch could overtake the config.
+    pub(super) fn configure(&self, config: Config) {
+        let (sender, applied) = mpsc::channel();
+        self.on_tick(move |server| {
+            server.configure(config);
+            sender.send(()).ok();
+        });
+        applied.recv().ok();
     }
 
     /// Runs `work` on the tick thread, at the start of a tick. It waits while the inbox is

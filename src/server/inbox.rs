@@ -82,7 +82,6 @@ impl Server {
     pub(super) fn handle_message(&mut self, message: Message) {
         match message {
             Message::Command(line, reply) => self.command(&line, reply),
-            Message::Config(config) => self.configure(config),
             // The types are the same, so the creatures keep their tasks and their paths.
             Message::ModConfig(content)
                 if self.plugins.iter().all(|plugin| plugin.keeps_running(&content)) =>

@@ -53,6 +53,8 @@ fn a_batch_far_beyond_the_cap_is_answered_whole_and_in_order() {
     let costs: Vec<_> =
         answers.as_array().unwrap().iter().map(|one| one["cost"].as_f64()).collect();
     assert_eq!(costs, Vec::from_iter((0..500).map(|index| Some(f64::from(index % 11)))));
+    let peak = client.get("/api/status")["pathfinding"]["peak_queued"].as_u64().unwrap();
+    assert!(peak <= 4, "{peak} tasks waited, so the batch overtook the setting");
     assert_eq!(client.post("/api/path", &json!([])), json!([]));
     let outside = json!({"from": [10, 201, 10], "to": [i32::MAX, 0, i32::MIN]});
     assert_eq!(client.post("/api/path", &outside)["outcome"], "unloaded");

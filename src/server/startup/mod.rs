@@ -13,7 +13,6 @@ use std::time::Duration;
 
 use crate::config::{Config, ConfigFiles, ConfigWatcher};
 use crate::mods::{Content, Loader, Severity};
-use crate::server::handle::Message;
 use crate::server::{Server, ServerOptions, Simulation, StartError};
 use crate::threads::{Clock, SystemClock};
 pub(super) use assemble::TICK;
@@ -77,7 +76,7 @@ impl Server {
         }
         if let Some(files) = files {
             let (watcher, reload) =
-                ConfigWatcher::new(files, move |config| handle.send(Message::Config(config)));
+                ConfigWatcher::new(files, move |config| handle.configure(config));
             server.reload = Some(reload);
             server.threads.add_thread("config", watcher)?;
         }
